@@ -1,0 +1,1 @@
+"""The bundled characters and, in `sketches/`, first stages that no model is trained on."""
