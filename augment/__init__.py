@@ -1,0 +1,1 @@
+"""Warps, recipes, registration and drafts. No Keras, no file access."""

@@ -1,0 +1,116 @@
+"""Recipes: each draws random warps. `>>` runs one after another."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from parade.augment.homeomorphisms import HOMEOMORPHISMS
+from parade.augment.warp import Chain, Grid, Linear, Warp
+from parade.errors import ParadeError, require_range
+
+
+@dataclass(frozen=True)
+class Recipe(ABC):
+    @abstractmethod
+    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+        """A random warp. `strength` scales every setting; at 0 the warp changes nothing."""
+
+    def __rshift__(self, other: "Recipe") -> "Steps":
+        return Steps((self, other))
+
+
+@dataclass(frozen=True)
+class Steps(Recipe):
+    steps: tuple[Recipe, ...] = ()
+
+    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+        return Chain(tuple(step.sample(rng, strength) for step in self.steps))
+
+
+@dataclass(frozen=True)
+class Affine(Recipe):
+    """Each setting is the most that is drawn, either way."""
+
+    rotate: float = 0.0
+    """Degrees."""
+    stretch: float = 0.0
+    """0.2 makes each axis up to 1.2 times longer or shorter."""
+    shear: float = 0.0
+    """Sideways lean, as a share of height."""
+    shift: float = 0.0
+    """In half-sizes of the figure."""
+    flip: float = 0.0
+    """The chance of a mirror image."""
+
+    def __post_init__(self) -> None:
+        for name, most in (("rotate", 180), ("stretch", 2), ("shear", 1), ("shift", 1), ("flip", 1)):
+            require_range(name, getattr(self, name), 0, most)
+
+    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+        turn, wide, tall, lean, dx, dy = (rng.uniform(-1, 1, 6) * strength).tolist()
+        facing = -1 if rng.random() < self.flip and strength else 1
+        cos, sin = math.cos(math.radians(self.rotate * turn)), math.sin(math.radians(self.rotate * turn))
+        sx, sy = facing * (1 + self.stretch) ** wide, (1 + self.stretch) ** tall
+        skew = self.shear * lean * sy
+        return Linear(
+            cos * sx, cos * skew - sin * sy, sin * sx, sin * skew + cos * sy, self.shift * dx, self.shift * dy
+        )
+
+
+@dataclass(frozen=True)
+class Elastic(Recipe):
+    """A smooth random push. Few nodes change the shape; many make the hand shake."""
+
+    strength: float = 0.05
+    """The usual displacement along each axis, in half-sizes of the figure."""
+    nodes: int = 5
+    """Along each side of the grid."""
+
+    def __post_init__(self) -> None:
+        require_range("strength", self.strength, 0, 1)
+        require_range("nodes", self.nodes, 2, 64)
+
+    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+        return Grid(tuple(rng.normal(0, self.strength * strength, 2 * self.nodes**2).tolist()))
+
+
+@dataclass(frozen=True)
+class Homeomorphism(Recipe):
+    """One of the named engineered warps, somewhere on the figure, either way round."""
+
+    kinds: tuple[str, ...] = tuple(HOMEOMORPHISMS)
+    strength: float = 0.7
+
+    def __post_init__(self) -> None:
+        require_range("strength", self.strength, 0, 3)
+        if not self.kinds or set(self.kinds) - set(HOMEOMORPHISMS):
+            raise ParadeError(f"kinds is {list(self.kinds)}; choose from {', '.join(HOMEOMORPHISMS)}.")
+
+    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+        kind, size, x, y, radius, angle = rng.uniform(-1, 1, 6).tolist()
+        amount = math.copysign(0.4 + 0.6 * abs(size), size) * self.strength * strength
+        warp = HOMEOMORPHISMS[self.kinds[int(abs(kind) * len(self.kinds)) % len(self.kinds)]]
+        # Mostly upright, as figures are; now and then on its side.
+        return warp(amount, 0.4 * x, 0.5 * y, 1.05 + 0.2 * radius, 90 * angle**3)
+
+
+@dataclass(frozen=True)
+class Standing(Recipe):
+    """A recipe whose figures are turned back until their feet are on level ground."""
+
+    recipe: Recipe
+
+    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+        warp = self.recipe.sample(rng, strength)
+        left, right = warp.push(np.array([-0.4 + 0.9j, 0.4 + 0.9j], np.complex64)).tolist()
+        turn = abs(right - left) / (right - left) * math.copysign(1, (right - left).real)
+        return warp >> Linear(turn.real, -turn.imag, turn.imag, turn.real)
+
+
+EXPRESSIVE = Standing(
+    Homeomorphism() >> Homeomorphism() >> Elastic(0.035) >> Affine(stretch=0.14, shear=0.08)
+)
+"""The default: new proportions and a new posture, the same way up and facing the same way."""

@@ -1,0 +1,146 @@
+"""Non-rigid registration of line drawings, by soft matching as in coherent point drift.
+
+Points are matched by place and line direction, both ways, with a match radius that shrinks each
+round. A smooth warp, affine plus Gaussian bumps, is fitted to the matches in between.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from parade.ink.geometry import Array, as_complex, as_points
+from parade.ink.layer import Strokes
+
+POINTS = 192
+FINALISTS = 6
+"""Only this many of the best rough fits are refined."""
+MIRROR_COST = 1.15
+"""A mirror image has to fit this much better to be preferred."""
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Evenly spread points of a figure's lines, as x + iy, with each line's doubled angle as a unit."""
+
+    z: Array
+    direction: Array
+
+    @classmethod
+    def of(cls, strokes: Strokes) -> "Outline":
+        z, rows = as_complex(strokes.points), strokes.segments
+        step = z[rows + 1] - z[rows]
+        along = np.cumsum(np.abs(step) + 1e-3)
+        stops = (np.arange(POINTS) + 0.5) / POINTS * along[-1]
+        at = np.searchsorted(along, stops)
+        back = (along[at] - stops) / (np.abs(step[at]) + 1e-3)
+        return cls((z[rows[at] + 1] - back * step[at]).astype(np.complex64), _doubled(step[at]))
+
+    def mirrored(self) -> "Outline":
+        return Outline(-self.z.conj(), self.direction.conj())
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Where the points of one of the artist's drawings lie on a sketch."""
+
+    drawing: int
+    mirrored: bool
+    """If so, `source` is of the drawing with x negated."""
+    source: Array
+    target: Array
+    cost: float
+    """0 for the same figure; it grows with the mismatch left and with the bending that was needed."""
+
+
+def register(outlines: Sequence[Outline], sketch: Outline) -> list[Fit]:
+    """The best fits of the outlines to the sketch, each facing its better way, best first."""
+    both = [way for outline in outlines for way in (outline, outline.mirrored())]
+    source = np.stack([outline.z for outline in both])
+    direction = np.stack([outline.direction for outline in both])
+    start, goal = _normalised(source), _normalised(sketch.z)
+    bias = np.tile([1, MIRROR_COST], len(outlines))
+
+    few = np.s_[..., ::3]
+    weights = np.zeros((len(both), _basis(start[:1]).shape[-1], 2), np.float32)
+    weights, cost = _anneal(
+        start[few], direction[few], goal[few], sketch.direction[few], weights, np.geomspace(0.6, 0.12, 12)
+    )
+    cost = (cost * bias).reshape(-1, 2)
+    ranked = np.argsort(cost.min(1), kind="stable")[:FINALISTS]
+    chosen = 2 * ranked + cost.argmin(1)[ranked]
+
+    start = start[chosen]
+    weights, cost = _anneal(
+        start, direction[chosen], goal, sketch.direction, weights[chosen], np.geomspace(0.14, 0.035, 9)
+    )
+    target = (start + as_complex(_basis(start) @ weights)) * _spread(sketch.z) + sketch.z.mean()
+    return [
+        Fit(int(chosen[i] // 2), bool(chosen[i] % 2), source[chosen[i]], target[i], float(cost[i]))
+        for i in np.argsort(cost, kind="stable")
+    ]
+
+
+def _doubled(step: Array) -> Array:
+    """A line has no forward end, so its angle is doubled before it is compared."""
+    doubled: Array = (step**2 / (np.abs(step) ** 2 + 1e-12)).astype(np.complex64)
+    return doubled
+
+
+def _spread(z: Array) -> Array:
+    size: Array = z.std(-1, keepdims=True) + 1e-6
+    return size
+
+
+def _normalised(z: Array) -> Array:
+    centred: Array = (z - z.mean(-1, keepdims=True)) / _spread(z)
+    return centred
+
+
+_SIDE = np.linspace(-1.8, 1.8, 7)
+_CENTRES = (_SIDE + 1j * _SIDE[:, None]).reshape(-1).astype(np.complex64)
+# Shifting is free, stretching cheap, and bumps dear.
+_STIFFNESS = np.diag([1e-3, 0.15, 0.15] + [1.0] * len(_CENTRES)).astype(np.float32)
+
+
+def _basis(z: Array) -> Array:
+    bumps = np.exp(-(np.abs(z[..., None] - _CENTRES) ** 2) / (2 * 0.55**2))
+    return np.concatenate([np.ones_like(bumps[..., :1]), as_points(z), bumps], -1)
+
+
+def _anneal(
+    start: Array, direction: Array, goal: Array, goal_direction: Array, weights: Array, radii: Array
+) -> tuple[Array, Array]:
+    """Fit a batch of (B, N) sources to one goal. Returns the warps' weights and their costs."""
+    tangent = np.sqrt(direction) * 0.01
+    basis, ahead = _basis(start), _basis(start + tangent)
+    goal_points, count = as_points(goal), start.shape[1]
+    for radius in radii.tolist():
+        moved = start + as_complex(basis @ weights)
+        heading = _doubled(tangent + as_complex((ahead - basis) @ weights))
+        # Squared distance in (x, y, direction), in match radii, by one matrix product.
+        ours = np.concatenate([as_points(moved / radius), as_points(heading * 1.1)], -1)
+        theirs = np.concatenate([goal_points / radius, as_points(goal_direction * 1.1)], -1)
+        squared = (ours**2).sum(-1)[..., None] + ours @ (-2 * theirs.T) + (theirs**2).sum(-1)
+        likeness = np.exp(-0.5 * np.minimum(squared, 60))
+        match = likeness * (
+            1 / (likeness.sum(2, keepdims=True) + 1e-3) + 1 / (likeness.sum(1, keepdims=True) + 1e-3)
+        )
+        mass = match.sum(2, keepdims=True)
+        wanted = match @ goal_points - mass * as_points(start)
+        # Soft matches pull towards the inside of every curve; the source's own such pull is taken off.
+        own = np.exp(-0.5 * np.minimum(_pairwise(ours), 60))
+        wanted -= mass * ((own @ as_points(moved)) / own.sum(2, keepdims=True) - as_points(moved))
+        across = basis.transpose(0, 2, 1)
+        stiffness = _STIFFNESS * (count * 0.25 * radius**2 + count * 2e-3)
+        weights = np.linalg.solve(across @ (mass * basis) + stiffness, across @ wanted)
+    left = np.sqrt(np.clip(squared, 0, 25))
+    mismatch = (left.min(1).mean(1) + left.min(2).mean(1)) / 2
+    bending = np.sqrt((np.abs(moved - start) ** 2).mean(1))
+    return weights, mismatch + 2 * bending
+
+
+def _pairwise(features: Array) -> Array:
+    norms = (features**2).sum(-1)
+    squared: Array = norms[..., None] + features @ (-2 * features.transpose(0, 2, 1)) + norms[:, None]
+    return squared

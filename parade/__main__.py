@@ -1,0 +1,7 @@
+"""`python -m parade`."""
+
+import sys
+
+from parade.cli.main import main
+
+sys.exit(main())

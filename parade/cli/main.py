@@ -1,0 +1,43 @@
+"""The `parade` command."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from parade.cli import drawing, warping
+from parade.errors import ParadeError
+
+
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
+        prog="parade",
+        description="Nine cartoons drawn in stages in, endless new characters in the same hand out.",
+        epilog="example: parade make giraffe",
+    )
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (drawing, warping):
+        module.add_commands(commands)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parser().parse_args(arguments)
+    from parade.cli.bars import progress_bars
+
+    try:
+        with progress_bars() as report:
+            summary = options.run(options, report)
+    except ParadeError as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename or options.out}: {error.strerror}. Check the path and the free space.")
+    except KeyboardInterrupt:
+        _fail("Stopped. The same command goes on with any training from its last checkpoint.")
+        return 130
+    print(summary)
+    return 0
+
+
+def _fail(message: str) -> int:
+    print("parade:", " ".join(message.splitlines()), file=sys.stderr)
+    return 1

@@ -1,0 +1,52 @@
+"""What the commands' parsers have in common."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from dataclasses import fields, replace
+from typing import Any, TypeAlias, TypeVar
+
+from parade.pipelines.progress import Report
+from parade.pipelines.settings import Settings, VarySettings
+
+Commands: TypeAlias = Any
+Run: TypeAlias = Callable[[Namespace, Report], str]
+S = TypeVar("S", bound=Settings)
+
+DRAWINGS = "a folder of <n>-<stage>/<drawing>.png, or a bundled character: giraffe, dragon, flower"
+
+
+def command(commands: Commands, run: Run, example: str, out: str, required: bool = True) -> ArgumentParser:
+    """A command with the name and the docstring of `run`, which returns the line to print at the end."""
+    parser: ArgumentParser = commands.add_parser(
+        run.__name__,
+        help=run.__doc__,
+        description=run.__doc__,
+        epilog=f"example:\n  parade {run.__name__} {example}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=run)
+    parser.add_argument("-o", "--out", metavar="DIR", required=required, help=out)
+    parser.add_argument(
+        "--seed", type=int, help=f"the same seed gives the same result (default: {Settings.seed})"
+    )
+    parser.add_argument("--settings", metavar="FILE", help="a TOML file of settings; flags override it")
+    parser.add_argument("--force", action="store_true", help="replace earlier results in the folder")
+    return parser
+
+
+def add_variety(parser: ArgumentParser, count: str, size: str) -> None:
+    parser.add_argument("-n", type=int, help=count)
+    parser.add_argument(
+        "--strength",
+        type=float,
+        metavar="S",
+        help=f"of the warps, from 0 to 3 (default: {VarySettings.strength})",
+    )
+    parser.add_argument("--size", type=int, metavar="PX", help=f"the longer side in pixels (default: {size})")
+
+
+def settings_from(options: Namespace, kind: type[S]) -> S:
+    """The library's defaults, then the settings file, then the flags that were given."""
+    given = {field.name: getattr(options, field.name, None) for field in fields(kind)}
+    base = kind.from_toml(options.settings) if options.settings else kind()
+    return replace(base, **{name: value for name, value in given.items() if value is not None})

@@ -1,0 +1,1 @@
+"""Pictures, strokes and pens: reading, tracing and inking. No Keras."""

@@ -1,0 +1,135 @@
+"""A drawing, as its stages and as the layers that they add; and a character, as its drawings."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from parade.ink.geometry import Array, Size, look_up
+from parade.ink.layer import Layer, Pen
+from parade.ink.picture import (
+    FAINT,
+    Colour,
+    Picture,
+    as_ink,
+    blank,
+    channels,
+    difference,
+    flattened,
+    ink_of,
+    paper_of,
+    size_of,
+    widened,
+)
+from parade.ink.render import inked
+from parade.ink.trace import shapes_of, trace
+
+SAME_COLOUR = 56
+"""Stroke colours within this many levels of each other, in every channel, come from one pen."""
+NEARBY = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """One original. Its stages are pictures of one size, each with all the ink of the one before.
+
+    A sketch is a drawing with a single stage.
+    """
+
+    name: str
+    stages: tuple[Picture, ...]
+
+    @property
+    def size(self) -> Size:
+        return size_of(self.stages[0])
+
+    @cached_property
+    def paper(self) -> Array:
+        return paper_of(self.stages[0])
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        """What each stage adds, traced, in the stages' pixels. The first is all of the first stage."""
+        palette: list[Colour] = []
+        layers = [_coloured(trace(ink_of(self.stages[0])), self.stages[0], palette)]
+        for before, after in zip(self.stages, self.stages[1:], strict=False):
+            old, added, lost = changes(before, after)
+            layer = _coloured(trace(np.minimum(old + added, 1), under=old), after, palette)
+            layers.append(replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None))))
+        return tuple(layers)
+
+    @cached_property
+    def pen(self) -> Pen:
+        """The pen that drew most of the first stage."""
+        strokes = self.layers[0].strokes
+        colours, counts = np.unique(strokes.colours, axis=0, return_counts=True)
+        return Pen(float(np.median(strokes.widths)), tuple(colours[counts.argmax()].tolist()))
+
+    @cached_property
+    def hull(self) -> Array:
+        """Points along the convex outline of all the ink, close enough to follow a warp."""
+        marked = np.logical_or.reduce([ink_of(stage) > 0.2 for stage in self.stages])
+        contours, _ = cv2.findContours(marked.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        corners = cv2.convexHull(np.concatenate(contours))[:, 0].astype(np.float32) + 0.5
+        ring = np.concatenate([corners, corners[:1]])
+        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(ring, axis=0).T))])
+        stops = np.union1d(along, np.linspace(0, along[-1], 96))
+        return np.stack([np.interp(stops, along, column) for column in ring.T], 1).astype(np.float32)
+
+    @cached_property
+    def is_line_art(self) -> bool:
+        """Whether inking the traced layers gives the drawing back. A painting or a photo is not."""
+        last = self.stages[-1]
+        redrawn = inked(blank(self.size, paper_of(last)), self.layers)
+        count = max(channels(last), channels(redrawn))
+        gap = difference(flattened(widened(last, count)), flattened(widened(redrawn, count)))
+        # Edges may be out by a pixel; only what survives erosion is a real difference.
+        wrong = cv2.erode((gap > FAINT).view(np.uint8), np.ones((3, 3), np.uint8))
+        return bool(wrong.sum() < 0.02 * (ink_of(last) > 0.5).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    """A kind of thing drawn: the names of its stages, and drawings that each have them all."""
+
+    name: str
+    stages: tuple[str, ...]
+    drawings: tuple[Drawing, ...]
+
+
+def changes(before: Picture, after: Picture) -> tuple[Array, Array, Array]:
+    """From one stage to the next: the ink that stays, the ink added, and a mask of the ink lost."""
+    count = max(channels(before), channels(after))
+    before, after = (flattened(widened(stage, count)) for stage in (before, after))
+    old = ink_of(before)
+    on_paper = difference(after, blank(size_of(after), paper_of(after)))
+    lost = (old > 0.5) & (on_paper <= FAINT)
+    added = as_ink(np.minimum(difference(after, before), on_paper))
+    return old * ~lost, added, lost
+
+
+def _coloured(layer: Layer, picture: Picture, palette: list[Colour]) -> Layer:
+    """The layer in the picture's colours. Near colours are taken from `palette`; new ones join it."""
+    paper = widened(paper_of(flattened(picture))[None, None], 3)[0, 0].astype(int)
+    reach = 0.3 * np.median(layer.strokes.widths) if len(layer.strokes) else 0
+
+    def colour_at(points: Array) -> Colour:
+        around = (points[:: 1 + len(points) // 32, None] + reach * NEARBY).reshape(-1, 2)
+        found = widened(look_up(picture, around)[None], 4)[0].astype(int)
+        # Thin lines are paler than their pen wherever they straddle two pixels.
+        strength = np.abs(found[:, :3] - paper).max(1) * found[:, 3]
+        colour = found[np.argsort(strength)[int(0.85 * len(found))], :3]
+        for known in palette:
+            if np.abs(colour - known).max() <= SAME_COLOUR:
+                return known
+        palette.append(tuple(colour.tolist()))
+        return palette[-1]
+
+    paths = layer.strokes.paths
+    longest_first = sorted(range(len(paths)), key=lambda index: -len(paths[index]))
+    colours = np.zeros((len(paths), 3), np.uint8)
+    for index in longest_first:
+        colours[index] = colour_at(paths[index])
+    strokes = replace(layer.strokes, colours=colours[layer.strokes.ids])
+    return Layer(strokes, tuple(replace(fill, colour=colour_at(fill.rings[0])) for fill in layer.fills))

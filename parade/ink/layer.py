@@ -1,0 +1,145 @@
+"""What one stage adds to the last: strokes, filled shapes, and what it hides."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from parade.ink.geometry import Array, Frame, as_complex
+from parade.ink.picture import Colour
+
+BLACK: Colour = (0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Pen:
+    width: float
+    colour: Colour = BLACK
+
+
+@dataclass(frozen=True, eq=False)
+class Strokes:
+    """Centre lines, end to end in flat arrays with a row for each point, so that all move at once.
+
+    A stroke is a run of two or more rows with the same id. A closed stroke ends on its first point,
+    and a dot is one point twice.
+    """
+
+    points: Array = field(default_factory=lambda: np.zeros((0, 2), np.float32))
+    widths: Array = field(default_factory=lambda: np.zeros(0, np.float32))
+    colours: Array = field(default_factory=lambda: np.zeros((0, 3), np.uint8))
+    ids: Array = field(default_factory=lambda: np.zeros(0, np.int32))
+
+    @classmethod
+    def of(cls, paths: Sequence[Array], pen: Pen) -> "Strokes":
+        """Each (N, 2) path drawn with the pen."""
+        if not paths:
+            return cls()
+        ids = np.repeat(np.arange(len(paths), dtype=np.int32), [len(path) for path in paths])
+        widths = np.full(len(ids), pen.width, np.float32)
+        colours = np.full((len(ids), 3), pen.colour, np.uint8)
+        return cls(np.concatenate(paths).astype(np.float32), widths, colours, ids)
+
+    @classmethod
+    def joined(cls, parts: Iterable["Strokes"]) -> "Strokes":
+        rows = [(cls().points, cls().widths, cls().colours, cls().ids)]
+        count = 0
+        for part in parts:
+            if len(part.ids):
+                rows.append((part.points, part.widths, part.colours, part.ids + count))
+                count += int(part.ids.max()) + 1
+        return cls(*(np.concatenate(column) for column in zip(*rows, strict=True)))
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, rows: Array) -> "Strokes":
+        return Strokes(self.points[rows], self.widths[rows], self.colours[rows], self.ids[rows])
+
+    @property
+    def starts(self) -> Array:
+        """The row of each stroke's first point."""
+        return np.flatnonzero(np.diff(self.ids, prepend=-1))
+
+    @property
+    def ends(self) -> Array:
+        """The row of each stroke's last point."""
+        return np.flatnonzero(np.diff(self.ids, append=-1))
+
+    @property
+    def segments(self) -> Array:
+        """The rows that are joined by a line to the next row."""
+        return np.flatnonzero(self.ids[1:] == self.ids[:-1])
+
+    @property
+    def paths(self) -> list[Array]:
+        return np.split(self.points, self.starts)[1:]
+
+    @property
+    def length(self) -> float:
+        return float(np.abs(np.diff(as_complex(self.points)))[self.segments].sum())
+
+    def subdivided(self, longest: float) -> "Strokes":
+        """The same lines, with points added until no segment is longer than `longest`."""
+        z, first = as_complex(self.points), self.segments
+        step, widening = np.zeros_like(z), np.zeros_like(self.widths)
+        step[first] = z[first + 1] - z[first]
+        pieces = np.maximum(np.ceil(np.abs(step) / longest), 1).astype(np.intp)
+        if pieces.sum() == len(z):
+            return self
+        widening[first] = self.widths[first + 1] - self.widths[first]
+        rows = np.repeat(np.arange(len(z)), pieces)
+        along = ((np.arange(len(rows)) - (np.cumsum(pieces) - pieces)[rows]) / pieces[rows]).astype("f")
+        points = (z[rows] + along * step[rows])[:, None].view(np.float32)
+        return Strokes(points, self.widths[rows] + along * widening[rows], self.colours[rows], self.ids[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """An area: an outer ring of points, then the rings of its holes."""
+
+    rings: tuple[Array, ...]
+    colour: Colour = BLACK
+
+    def moved(self, move: Callable[[Array], Array]) -> "Shape":
+        return Shape(tuple(move(ring) for ring in self.rings), self.colour)
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Inked in this order: `hides` goes back to paper, `fills` are painted, `strokes` are drawn."""
+
+    strokes: Strokes = field(default_factory=Strokes)
+    fills: tuple[Shape, ...] = ()
+    hides: tuple[Shape, ...] = ()
+
+    @classmethod
+    def joined(cls, layers: Sequence["Layer"]) -> "Layer":
+        return cls(
+            Strokes.joined(layer.strokes for layer in layers),
+            tuple(shape for layer in layers for shape in layer.fills),
+            tuple(shape for layer in layers for shape in layer.hides),
+        )
+
+    @property
+    def points(self) -> Array:
+        return self.strokes.points
+
+    def moved(self, move: Callable[[Array], Array], pen_scale: float = 1.0) -> "Layer":
+        """Every point sent through `move`. Lines keep their width, times `pen_scale`."""
+        old = self.strokes
+        strokes = Strokes(move(old.points), old.widths * np.float32(pen_scale), old.colours, old.ids)
+        fills, hides = (tuple(shape.moved(move) for shape in shapes) for shapes in (self.fills, self.hides))
+        return Layer(strokes, fills, hides)
+
+    def framed(self, frame: Frame) -> "Layer":
+        """The layer at another position and resolution, pen and all."""
+        return self.moved(frame, frame.scale)
+
+    def penned(self, old: Pen, new: Pen) -> "Layer":
+        """As if drawn with `new` instead of `old`. Finer lines stay finer, and other colours stay."""
+        colours = self.strokes.colours.copy()
+        colours[(colours == old.colour).all(1)] = new.colour
+        widths = self.strokes.widths * np.float32(new.width / old.width)
+        fills = tuple(replace(f, colour=new.colour) if f.colour == old.colour else f for f in self.fills)
+        return Layer(replace(self.strokes, widths=widths, colours=colours), fills, self.hides)

@@ -1,0 +1,105 @@
+"""Pictures, and what in them is paper and what is ink.
+
+A picture is a uint8 array: (H, W) grey, (H, W, 3) RGB or (H, W, 4) RGBA with straight alpha.
+Ink is a float32 (H, W) array of coverage, from 0 (paper) to 1 (fully inked).
+"""
+
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from parade.ink.geometry import Array, Size
+
+Picture: TypeAlias = Array
+Colour: TypeAlias = tuple[int, int, int]
+
+FAINT = 32
+"""Marks within this many levels of their ground are paper grain or compression noise."""
+
+
+def size_of(picture: Picture) -> Size:
+    return picture.shape[1], picture.shape[0]
+
+
+def channels(picture: Picture) -> int:
+    return 1 if picture.ndim == 2 else int(picture.shape[2])
+
+
+def widened(picture: Picture, count: int) -> Picture:
+    """The same picture with at least `count` channels."""
+    if channels(picture) >= count:
+        return picture
+    codes = {(1, 3): cv2.COLOR_GRAY2RGB, (1, 4): cv2.COLOR_GRAY2RGBA, (3, 4): cv2.COLOR_RGB2RGBA}
+    wide: Picture = cv2.cvtColor(picture, codes[channels(picture), count])
+    return wide
+
+
+def narrowed(rgba: Picture) -> Picture:
+    """An RGBA picture without the channels that say nothing."""
+    red, green, blue, alpha = cv2.split(rgba)
+    if alpha.min() < 255:
+        return rgba
+    is_grey = np.array_equal(red, green) and np.array_equal(red, blue)
+    narrow: Picture = red if is_grey else cv2.merge([red, green, blue])
+    return narrow
+
+
+def paper_of(picture: Picture) -> Array:
+    """The ground's pixel value: the median around the border, and a little way in, past any frame."""
+    rows, columns = (np.array([0, 0.03, 0.97, 1]) * (side - 1) for side in picture.shape[:2])
+    edges = [*picture[rows.astype(int)], *picture[:, columns.astype(int)].swapaxes(0, 1)]
+    return np.asarray(np.median(np.concatenate(edges), axis=0), np.uint8)
+
+
+def blank(size: Size, paper: Array) -> Picture:
+    row = np.full((size[0], *paper.shape), paper, np.uint8)
+    return np.repeat(row[None], size[1], axis=0)
+
+
+def flattened(picture: Picture) -> Picture:
+    """A transparent picture laid on white or, where all its ink is light, on black."""
+    if channels(picture) < 4:
+        return picture
+    colour = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA), cv2.COLOR_RGBA2RGB)
+    on_white: Picture = cv2.add(colour, widened(255 - picture[..., 3], 3))
+    return on_white if on_white.min() < 255 - 2 * FAINT or picture[..., 3].min() > 128 else colour
+
+
+def difference(picture: Picture, ground: Picture) -> Array:
+    """How far each pixel of an opaque picture is from the ground's, in its most changed channel."""
+    gap: Array = cv2.absdiff(picture, ground)
+    return gap if gap.ndim == 2 else np.maximum.reduce(cv2.split(gap))
+
+
+def as_ink(gap: Array) -> Array:
+    """A `difference` as coverage, so that a pale pen counts as fully as a black one."""
+    marked = gap[gap > FAINT]
+    if not marked.size:
+        return np.zeros(gap.shape, np.float32)
+    ink: Array = np.minimum(gap * np.float32(1 / np.percentile(marked, 90)), 1)
+    ink[gap <= FAINT // 2] = 0
+    return ink
+
+
+def ink_of(picture: Picture) -> Array:
+    flat = flattened(picture)
+    return as_ink(difference(flat, blank(size_of(flat), paper_of(flat))))
+
+
+def resized(picture: Picture, size: Size) -> Picture:
+    """A picture, or ink, at another size, without aliasing and without halos around transparency."""
+    if size == size_of(picture):
+        return picture
+    method = cv2.INTER_AREA if size[0] < picture.shape[1] else cv2.INTER_CUBIC
+    return straight(cv2.resize(premultiplied(picture), size, interpolation=method))
+
+
+def premultiplied(picture: Picture) -> Picture:
+    """Colour weighted by alpha, the form in which pixels can be averaged."""
+    return cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA) if channels(picture) == 4 else picture
+
+
+def straight(picture: Picture) -> Picture:
+    """The inverse of `premultiplied`."""
+    return cv2.cvtColor(picture, cv2.COLOR_mRGBA2RGBA) if channels(picture) == 4 else picture

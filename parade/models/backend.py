@@ -1,0 +1,110 @@
+"""All that differs between Keras back ends: starting up, gradients and compilation.
+
+Import Keras from here, so that TensorFlow starts quietly.
+"""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from parade.ink.geometry import Array
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """TensorFlow's C++ side writes its first notices before it reads any logging setting."""
+    saved, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+        os.close(nowhere)
+
+
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+with _silenced():
+    import keras
+
+    keras.ops.zeros(1)
+
+__all__ = ["Network", "Tensor", "inference", "keras", "training_step"]
+
+Tensor: TypeAlias = Any
+Network: TypeAlias = Any
+Optimiser: TypeAlias = Any
+Losses: TypeAlias = Callable[..., Sequence[Tensor]]
+
+
+def training_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Callable[..., list[float]]:
+    """A compiled function of a batch that moves each network down its own loss.
+
+    `losses` returns one loss for each part, in order, and then any other figures to report.
+    """
+    for network, optimiser in parts:
+        optimiser.build(network.trainable_variables)
+    step = _jax_step(losses, parts) if keras.backend.backend() == "jax" else _tensorflow_step(losses, parts)
+    return lambda *batch: [float(value) for value in step(*batch)]
+
+
+def inference(network: Network) -> Callable[[Array], Array]:
+    """The network as a compiled function of NumPy arrays, which follows later changes to its weights."""
+    if keras.backend.backend() == "jax":
+        import jax
+
+        call = jax.jit(lambda weights, x: network.stateless_call(weights, [], x)[0])
+        return lambda x: np.asarray(call([v.value for v in network.trainable_variables], x))
+    import tensorflow as tf
+
+    graph = tf.function(network, input_signature=[tf.TensorSpec(network.input_shape)], autograph=False)
+    concrete = graph.get_concrete_function()
+    return lambda x: np.asarray(concrete(tf.constant(x)))
+
+
+def _tensorflow_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Losses:
+    import tensorflow as tf
+
+    def step(*batch: Tensor) -> Sequence[Tensor]:
+        with tf.GradientTape(persistent=True) as tape:
+            values = losses(*batch)
+        gradients = [tape.gradient(values[i], part[0].trainable_variables) for i, part in enumerate(parts)]
+        for gradient, (_, optimiser) in zip(gradients, parts, strict=True):
+            optimiser.apply(gradient)
+        return values
+
+    compiled: Losses = tf.function(step, jit_compile=True, autograph=False)
+    return compiled
+
+
+def _jax_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Losses:
+    import jax
+
+    groups = [(network.trainable_variables, optimiser.variables) for network, optimiser in parts]
+
+    def loss(own: list[Tensor], index: int, state: Any, batch: Any) -> tuple[Tensor, Sequence[Tensor]]:
+        weights = [own if i == index else group[0] for i, group in enumerate(state)]
+        flat = keras.tree.flatten
+        with keras.StatelessScope(list(zip(flat([g[0] for g in groups]), flat(weights), strict=True))):
+            values = losses(*batch)
+        return values[index], values
+
+    def pure(state: Any, batch: Any) -> tuple[Any, Sequence[Tensor]]:
+        new = []
+        for index, ((weights, moments), (_, optimiser)) in enumerate(zip(state, parts, strict=True)):
+            gradient, values = jax.grad(loss, has_aux=True)(weights, index, state, batch)
+            new.append(optimiser.stateless_apply(moments, gradient, weights))
+        return new, values
+
+    compiled = jax.jit(pure)
+
+    def step(*batch: Tensor) -> Any:
+        state, values = compiled([[[v.value for v in side] for side in group] for group in groups], batch)
+        for variable, value in zip(keras.tree.flatten(groups), keras.tree.flatten(state), strict=True):
+            variable.assign(value)
+        return values
+
+    return step

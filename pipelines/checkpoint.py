@@ -1,0 +1,40 @@
+"""Where the training of one layer stands, kept on disk so that the same command can resume it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from parade.errors import ParadeError
+from parade.ink.files import write_bytes
+from parade.ink.geometry import Array
+from parade.pipelines.stored import DAMAGE, listed, numbered, packed, unpacked
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    run: str
+    """Identifies the drawings and the settings."""
+    state: list[Array]
+    step: int = 0
+    seconds: float = 0.0
+
+    def save(self, path: Path) -> None:
+        facts = {"version": FORMAT_VERSION, "run": self.run, "step": self.step, "seconds": self.seconds}
+        write_bytes(path, packed({k: np.array(v) for k, v in facts.items()} | numbered("state", self.state)))
+
+    @classmethod
+    def read(cls, path: Path) -> "Checkpoint":
+        try:
+            arrays = unpacked(path.read_bytes())
+            if arrays["version"] > FORMAT_VERSION:
+                raise ParadeError(f"{path}: a newer version of giraffe-parade began this training. Upgrade.")
+            return cls(
+                str(arrays["run"]), listed("state", arrays), int(arrays["step"]), float(arrays["seconds"])
+            )
+        except DAMAGE as error:
+            raise ParadeError(
+                f"{path}: this checkpoint is damaged. Delete it to train its layer again."
+            ) from error

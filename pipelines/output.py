@@ -1,0 +1,84 @@
+"""Output folders: results arrive whole or not at all, and never mix with an earlier run's."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from parade.errors import ParadeError
+from parade.ink.files import write_bytes
+
+RECORD = Path("preview/files.json")
+"""Lists the files that a run wrote, which are the only ones that `force` deletes."""
+RECORD_VERSION = 1
+
+
+def require_free(folder: Path, force: bool, ours: Iterable[str] = ()) -> None:
+    """Refuse a folder with anything in it but hidden files and the entries named in `ours`."""
+    if folder.exists() and not folder.is_dir():
+        raise ParadeError(f"{folder}: this is a file. Give a folder to write to.")
+    if not force and any(p.name not in ours and not p.name.startswith(".") for p in folder.glob("*")):
+        raise ParadeError(
+            f"{folder}: the folder is not empty. Give a new one, or add --force to write there."
+        )
+
+
+@contextmanager
+def results(
+    folder: Path, force: bool, inputs: Iterable[object] = (), ours: Iterable[str] = ()
+) -> Iterator[Path]:
+    """A scratch folder whose files take the place of `folder`'s earlier results if all goes well.
+
+    Paths among `inputs` are never replaced or deleted, even with `force`.
+    """
+    require_free(folder, force, ours)
+    is_new = not folder.exists()
+    folder.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=folder))
+    try:
+        yield scratch
+        _publish(scratch, folder, {Path(path).resolve() for path in inputs if isinstance(path, str | Path)})
+    finally:
+        shutil.rmtree(scratch)
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def _publish(scratch: Path, folder: Path, inputs: set[Path]) -> None:
+    new = sorted(path.relative_to(scratch).as_posix() for path in scratch.rglob("*") if path.is_file())
+    old, root = _recorded(folder), folder.resolve()
+    for name in (*old, *new):
+        if (root / name).exists() and not inputs.isdisjoint([root / name, *(root / name).parents]):
+            raise ParadeError(
+                f"{folder / name}: this is an input, and would be replaced. Give another folder."
+            )
+    # Both runs are on record until the old one is gone, so that a kill here strands nothing.
+    _record(folder, sorted({*old, *new}))
+    for name in set(old) - set(new):
+        (folder / name).unlink(missing_ok=True)
+        with suppress(OSError):
+            (folder / name).parent.rmdir()
+    for parent in {(folder / name).parent for name in new}:
+        parent.mkdir(parents=True, exist_ok=True)
+    for name in new:
+        (scratch / name).replace(folder / name)
+    _record(folder, new)
+
+
+def _record(folder: Path, names: list[str]) -> None:
+    write_bytes(folder / RECORD, json.dumps({"version": RECORD_VERSION, "files": names}, indent=0).encode())
+
+
+def _recorded(folder: Path) -> list[str]:
+    if not (folder / RECORD).exists():
+        return []
+    try:
+        names = json.loads((folder / RECORD).read_bytes())["files"]
+        return [name for name in names if folder.resolve() in (folder / name).resolve().parents]
+    except (ValueError, KeyError, TypeError) as error:
+        raise ParadeError(
+            f"{folder / RECORD}: this list of results is damaged. Give another folder."
+        ) from error

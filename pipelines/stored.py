@@ -1,0 +1,162 @@
+"""The model folder: `model.json`, and one file of plain arrays that it names. See docs/formats.md."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from parade.augment.examples import Example
+from parade.errors import ParadeError
+from parade.ink.drawing import Drawing
+from parade.ink.files import write_bytes
+from parade.ink.geometry import Array
+from parade.ink.layer import Layer, Pen, Shape, Strokes
+
+FORMAT_VERSION = 1
+DESCRIPTION = "model.json"
+DAMAGE = (ValueError, KeyError, TypeError, IndexError, EOFError, zipfile.BadZipFile, zlib.error)
+"""What reading a damaged JSON or array file can raise."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """All that drawing needs."""
+
+    name: str
+    stages: tuple[str, ...]
+    sketches: tuple[Drawing, ...]
+    """The first stage of each of the artist's drawings."""
+    examples: tuple[Example, ...]
+    channels: tuple[int, ...]
+    weights: tuple[list[Array], ...]
+    """A generator's for each stage after the first."""
+    training: dict[str, Any]
+    """What it was trained on and with, and how well each layer learned."""
+
+
+def save_model(model: Stored, folder: Path) -> None:
+    """The description is written last, so a model already there stays whole until this one is."""
+    arrays: dict[str, Array] = {}
+    drawings = []
+    for number, (sketch, example) in enumerate(zip(model.sketches, model.examples, strict=True)):
+        arrays[f"sketch.{number}"] = sketch.stages[0]
+        layers = [
+            _put(layer, f"layer.{number}.{index}", arrays) for index, layer in enumerate(example.layers)
+        ]
+        drawings.append({"name": sketch.name, "pen": vars(example.pen), "layers": layers})
+    for index, weights in enumerate(model.weights, 1):
+        arrays |= numbered(f"generator.{index}", weights)
+    content = packed(arrays, compress=True)
+    digest = hashlib.sha256(content).hexdigest()
+    description = {
+        "version": FORMAT_VERSION,
+        "name": model.name,
+        "stages": model.stages,
+        "channels": model.channels,
+        "training": model.training,
+        "drawings": drawings,
+        "sha256": digest,
+    }
+    write_bytes(_arrays_path(folder, digest), content)
+    write_bytes(folder / DESCRIPTION, json.dumps(description, indent=1).encode())
+    for old in set(folder.glob("arrays-????????????.npz")) - {_arrays_path(folder, digest)}:
+        old.unlink()
+
+
+def read_model(folder: Path) -> Stored:
+    path = folder / DESCRIPTION
+    if not path.is_file():
+        raise ParadeError(f"{path}: there is no model here. Give a folder that `parade train` has finished.")
+    try:
+        description = json.loads(path.read_bytes())
+        if description["version"] > FORMAT_VERSION:
+            raise ParadeError(
+                f"{path}: a newer version of giraffe-parade made this model. Upgrade to use it."
+            )
+        file = _arrays_path(folder, description["sha256"])
+        content = file.read_bytes() if file.is_file() else b""
+        if hashlib.sha256(content).hexdigest() != description["sha256"]:
+            raise ParadeError(
+                f"{file}: this file is missing or damaged. Restore it, or train again with --force."
+            )
+        return _model(description, unpacked(content))
+    except DAMAGE as error:
+        raise ParadeError(
+            f"{path}: this file is damaged. Restore it, or train again with --force."
+        ) from error
+
+
+def packed(arrays: Mapping[str, Array], compress: bool = False) -> bytes:
+    buffer = io.BytesIO()
+    (np.savez_compressed if compress else np.savez)(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def unpacked(content: bytes) -> dict[str, Array]:
+    with np.load(io.BytesIO(content), allow_pickle=False) as file:
+        return dict(file)
+
+
+def numbered(prefix: str, arrays: list[Array]) -> dict[str, Array]:
+    return {f"{prefix}.{number}": array for number, array in enumerate(arrays)}
+
+
+def listed(prefix: str, arrays: Mapping[str, Array]) -> list[Array]:
+    """The inverse of `numbered`."""
+    return [arrays[f"{prefix}.{n}"] for n in range(sum(key.startswith(f"{prefix}.") for key in arrays))]
+
+
+def _arrays_path(folder: Path, digest: str) -> Path:
+    return folder / f"arrays-{int(digest[:12], 16):012x}.npz"
+
+
+def _put(layer: Layer, key: str, arrays: dict[str, Array]) -> dict[str, Any]:
+    arrays |= {f"{key}.{name}": column for name, column in vars(layer.strokes).items()}
+    for kind, shapes in (("fills", layer.fills), ("hides", layer.hides)):
+        for number, shape in enumerate(shapes):
+            arrays |= numbered(f"{key}.{kind}.{number}", list(shape.rings))
+    return {
+        "fills": [shape.colour for shape in layer.fills],
+        "hides": [shape.colour for shape in layer.hides],
+    }
+
+
+def _take(colours: dict[str, Any], key: str, arrays: Mapping[str, Array]) -> Layer:
+    fills, hides = (
+        tuple(
+            Shape(tuple(listed(f"{key}.{kind}.{n}", arrays)), tuple(c)) for n, c in enumerate(colours[kind])
+        )
+        for kind in ("fills", "hides")
+    )
+    return Layer(Strokes(*(arrays[f"{key}.{name}"] for name in vars(Strokes()))), fills, hides)
+
+
+def _model(description: dict[str, Any], arrays: Mapping[str, Array]) -> Stored:
+    stages, drawings = tuple(map(str, description["stages"])), description["drawings"]
+    sketches = tuple(Drawing(_plain(d["name"]), (arrays[f"sketch.{n}"],)) for n, d in enumerate(drawings))
+    examples = tuple(
+        Example(
+            tuple(_take(d["layers"][i], f"layer.{n}.{i}", arrays) for i in range(len(stages))),
+            Pen(float(d["pen"]["width"]), tuple(d["pen"]["colour"])),
+        )
+        for n, d in enumerate(drawings)
+    )
+    weights = tuple(listed(f"generator.{index}", arrays) for index in range(1, len(stages)))
+    channels = tuple(map(int, description["channels"]))
+    if not examples or not weights or weights[0][0].shape[-1] != channels[0]:
+        raise ValueError("the description does not match the arrays")
+    return Stored(
+        _plain(description["name"]), stages, sketches, examples, channels, weights, description["training"]
+    )
+
+
+def _plain(name: str) -> str:
+    """Names become file names, so one from a model must not be a path."""
+    return str(name).replace("/", "_").replace("\\", "_").replace(":", "_")
