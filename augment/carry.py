@@ -35,7 +35,7 @@ def carried(detail: Detail, fit: Fit, ground: Ground) -> tuple[Layer, float]:
     turn = _similarity(few, there) if few.std() > 1 else overall
     # Halfway between the size of the place that it lands on and the size of the whole figure.
     turn *= (abs(overall) / abs(turn)) ** 0.5
-    loose = float(np.clip(2 * few.std() / fit.source.std() - 0.5, 0, 0.6)) * detail.inside
+    loose = float(np.clip(2 * few.std() / fit.source.std() - 0.25, 0, 1)) * detail.inside
 
     def posed(points: Array) -> Array:
         rigid: Array = there.mean() + turn * (points - few.mean())

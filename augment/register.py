@@ -13,7 +13,7 @@ from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Strokes
 
 POINTS = 192
-FINALISTS = 6
+FINALISTS = 9
 """Only this many of the best rough fits are refined."""
 MIRROR_COST = 1.15
 """A mirror image has to fit this much better to be preferred."""
@@ -100,7 +100,7 @@ def _normalised(z: Array) -> Array:
 _SIDE = np.linspace(-1.8, 1.8, 7)
 _CENTRES = (_SIDE + 1j * _SIDE[:, None]).reshape(-1).astype(np.complex64)
 # Shifting is free, stretching cheap, and bumps dear.
-_STIFFNESS = np.diag([1e-3, 0.15, 0.15] + [1.0] * len(_CENTRES)).astype(np.float32)
+_STIFFNESS = np.diag([1e-3, 0.04, 0.04] + [1.0] * len(_CENTRES)).astype(np.float32)
 
 
 def _basis(z: Array) -> Array:
@@ -132,7 +132,7 @@ def _anneal(
         own = np.exp(-0.5 * np.minimum(_pairwise(ours), 60))
         wanted -= mass * ((own @ as_points(moved)) / own.sum(2, keepdims=True) - as_points(moved))
         across = basis.transpose(0, 2, 1)
-        stiffness = _STIFFNESS * (count * 0.25 * radius**2 + count * 2e-3)
+        stiffness = _STIFFNESS * (count * (0.7 * radius**2 + 8e-3))
         weights = np.linalg.solve(across @ (mass * basis) + stiffness, across @ wanted)
     left = np.sqrt(np.clip(squared, 0, 25))
     mismatch = (left.min(1).mean(1) + left.min(2).mean(1)) / 2

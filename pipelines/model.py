@@ -140,7 +140,9 @@ class Model:
         settings: DrawSettings,
         recipe: Recipe | None,
     ) -> Finished:
-        rng = np.random.default_rng([settings.seed, number])
+        # The figure's rough size is mixed in, or every sketch of a batch would make the same choices.
+        extent = (np.ptp(drawing.hull, axis=0) // 4).astype(int).tolist()
+        rng = np.random.default_rng([settings.seed, number, *extent])
         placement = place(drawing, recipe.sample(rng, settings.strength) if recipe else Chain())
         indices, painters = self._indices(settings.layers), {} if settings.draft_only else self._painters
         added = add_layers(sketch.moved(placement, 1), indices, self.stored.examples, painters, rng)

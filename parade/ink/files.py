@@ -4,12 +4,12 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import cv2
 import imageio.v3 as iio
 import numpy as np
-from imageio.plugins.pillow import PillowPlugin
 from PIL.Image import DecompressionBombError
 
 from parade.errors import ParadeError
@@ -30,7 +30,8 @@ def read_picture(path: Path) -> Picture:
     # An open file, since imageio takes some names for addresses or archives.
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         try:
-            with iio.imopen(file, "r", plugin=PillowPlugin) as image:
+            image: Any = iio.imopen(file, "r", plugin="pillow")
+            with image:
                 header = image.properties(index=0)
                 if header.shape[0] * header.shape[1] > MAX_PIXELS or max(header.shape) > MAX_SIDE:
                     raise too_large
