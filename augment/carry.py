@@ -24,7 +24,7 @@ _SIZES = np.array([1, 0.88, 0.76, 0.62], np.float32)
 def following(fit: Fit) -> Map:
     """The whole plane moved along with the fit's points."""
     overall = _similarity(fit.source, fit.target)
-    return lambda z: _moving_least_squares(z, fit.source, fit.target, overall, soft=6.0)
+    return lambda z: _moving_least_squares(z, fit.source, fit.target, overall, soft=6.0, reach=150.0)
 
 
 def carried(detail: Detail, fit: Fit, ground: Ground) -> tuple[Layer, float]:
@@ -35,6 +35,10 @@ def carried(detail: Detail, fit: Fit, ground: Ground) -> tuple[Layer, float]:
     turn = _similarity(few, there) if few.std() > 1 else overall
     # Halfway between the size of the place that it lands on and the size of the whole figure.
     turn *= (abs(overall) / abs(turn)) ** 0.5
+    # What sticks far out, as a wing does, keeps to the figure's posture rather than to its root's slope.
+    turn *= (overall / turn) ** float(
+        np.clip(3 * detail.gaps.mean() / fit.source.std() - 0.3, 0, 1) * (1 - detail.inside)
+    )
     loose = float(np.clip(2 * few.std() / fit.source.std() - 0.25, 0, 1)) * detail.inside
 
     def posed(points: Array) -> Array:
@@ -48,7 +52,9 @@ def carried(detail: Detail, fit: Fit, ground: Ground) -> tuple[Layer, float]:
     seats = as_complex(landed) + (follow(anchors) - follow(feet)) / abs(overall)
 
     def seated(points: Array) -> Array:
-        return _moving_least_squares(posed(points), posed(anchors), seats, 1.0, soft=1.0, rigid=0.7)
+        return _moving_least_squares(
+            posed(points), posed(anchors), seats, 1.0, soft=1.0, reach=12.0, rigid=0.7
+        )
 
     return _moved(detail.layer, seated), float(pulled.mean())
 
@@ -92,18 +98,19 @@ def _similarity(source: Array, target: Array) -> complex:
 
 
 def _moving_least_squares(
-    z: Array, source: Array, target: Array, far: complex, soft: float, rigid: float = 0.0
+    z: Array, source: Array, target: Array, far: complex, soft: float, reach: float, rigid: float = 0.0
 ) -> Array:
     """Schaefer et al. 2006: each point follows the similarity that fits the handles near it.
 
-    Away from all handles that gives way to `far`. `rigid`, from 0 to 1, holds the size to `far`'s.
+    Beyond `reach` from all handles, that gives way to `far`.
+    `rigid`, from 0 to 1, holds the size to `far`'s.
     """
     squared = np.abs(z[:, None] - source) ** 2 + np.float32(soft**2)
     weight = 1 / squared**2
     weight /= weight.sum(1, keepdims=True)
     moments = np.stack([source, target, source.conj() * target, source.conj() * source], 1).astype(complex)
     here, there, cross, own = (weight @ moments.view(float)).view(complex).T
-    doubt = 0.1 * squared.min(1)
+    doubt = (squared.min(1) / reach) ** 2
     turn = (cross - here.conj() * there + doubt * far) / (own.real - np.abs(here) ** 2 + doubt)
     moved: Array = there + turn * (abs(far) / (np.abs(turn) + 1e-9)) ** rigid * (z - here)
     return moved.astype(np.complex64)

@@ -15,7 +15,7 @@ from parade.ink.layer import Layer, Pen
 
 CHOICES = 4
 """At most this many drawings are tried for one draft."""
-FLAWLESS = 0.35
+FLAWLESS = 0.7
 """A draft with a smaller flaw is taken without trying the other drawings."""
 
 
