@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from parade.ink.drawing import Character as Character
     from parade.ink.drawing import Drawing as Drawing
     from parade.pipelines.draw import draw as draw
+    from parade.pipelines.finished import Finished as Finished
     from parade.pipelines.make import make as make
-    from parade.pipelines.model import Finished as Finished
     from parade.pipelines.model import Model as Model
     from parade.pipelines.progress import Progress as Progress
-    from parade.pipelines.settings import DrawSettings as DrawSettings
-    from parade.pipelines.settings import TrainSettings as TrainSettings
-    from parade.pipelines.settings import VarySettings as VarySettings
+    from parade.pipelines.settings.draw import DrawSettings as DrawSettings
+    from parade.pipelines.settings.train import TrainSettings as TrainSettings
+    from parade.pipelines.settings.vary import VarySettings as VarySettings
     from parade.pipelines.sources import bundled_sketches as bundled_sketches
     from parade.pipelines.sources import load as load
     from parade.pipelines.train import train as train
@@ -34,9 +34,12 @@ _MODULES = {
     "ink.drawing": ("Character", "Drawing"),
     "pipelines.draw": ("draw",),
     "pipelines.make": ("make",),
-    "pipelines.model": ("Finished", "Model"),
+    "pipelines.finished": ("Finished",),
+    "pipelines.model": ("Model",),
     "pipelines.progress": ("Progress",),
-    "pipelines.settings": ("DrawSettings", "TrainSettings", "VarySettings"),
+    "pipelines.settings.draw": ("DrawSettings",),
+    "pipelines.settings.train": ("TrainSettings",),
+    "pipelines.settings.vary": ("VarySettings",),
     "pipelines.sources": ("bundled_sketches", "load"),
     "pipelines.train": ("train",),
     "pipelines.vary": ("dataset", "vary"),

@@ -11,7 +11,8 @@ from parade.ink.sheet import contact_sheet, thumbnail
 from parade.pipelines.model import Model
 from parade.pipelines.output import results
 from parade.pipelines.progress import Report, counted, ignore
-from parade.pipelines.settings import VARIATIONS, DrawSettings
+from parade.pipelines.settings.draw import DrawSettings
+from parade.pipelines.settings.vary import VARIATIONS
 from parade.pipelines.sources import SketchSource, expanded
 from parade.pipelines.vary import SHEET
 

@@ -11,7 +11,8 @@ from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet, procession, thumbnail
 from parade.pipelines.output import require_free, results
 from parade.pipelines.progress import Progress, Report, counted, ignore
-from parade.pipelines.settings import VARIATIONS, TrainSettings, VarySettings
+from parade.pipelines.settings.train import TrainSettings
+from parade.pipelines.settings.vary import VARIATIONS, VarySettings
 from parade.pipelines.sources import Source
 from parade.pipelines.train import train, trainable
 from parade.pipelines.vary import SHEET, variation

@@ -1,7 +1,7 @@
 """A trained model, and the characters that it draws."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,42 +13,28 @@ from parade.augment.resample import MARGIN, Placement, letterbox, place, warp_st
 from parade.augment.warp import Chain
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
-from parade.ink.files import MAX_PIXELS, encode_png, write_png
+from parade.ink.files import MAX_PIXELS
 from parade.ink.folder import read_sketch
 from parade.ink.geometry import Frame, Size, bounds
 from parade.ink.layer import Layer
-from parade.ink.picture import Picture
-from parade.ink.render import inked
 from parade.pipelines.chain import Painter, Registered, add_layers
-from parade.pipelines.settings import VARIATIONS, DrawSettings
+from parade.pipelines.finished import Finished
+from parade.pipelines.settings.draw import DrawSettings
+from parade.pipelines.settings.vary import VARIATIONS
 from parade.pipelines.sources import SketchSource, expanded
 from parade.pipelines.stored import Stored, read_model, save_model
 from parade.pipelines.vary import scaled
 
+TAKE_STRENGTH = 0.35
+"""Of the further warp that makes a take differ from its variation."""
+
 
 @dataclass(frozen=True, eq=False)
-class Finished:
-    """One new character: a sketch, and the layers added to it, in the sketch picture's pixels."""
-
+class _Job:
     name: str
-    sketch: Picture
-    layers: dict[str, Layer]
-    strokes: int
-    """How many strokes were drafted."""
-    kept: int
-    """How many of those stand as drafted, not as the generator redrew them."""
-
-    @cached_property
-    def picture(self) -> Picture:
-        return inked(self.sketch, list(self.layers.values()))
-
-    def save(self, path: str | Path) -> None:
-        if Path(path).suffix.lower() != ".png":
-            raise ParadeError(f"{path}: characters are saved as PNG. End the name with .png.")
-        write_png(Path(path), self.picture)
-
-    def _repr_png_(self) -> bytes:
-        return encode_png(self.picture)
+    source: str | None
+    drawing: Drawing
+    number: int
 
 
 class Model:
@@ -56,6 +42,7 @@ class Model:
 
     def __init__(self, stored: Stored) -> None:
         self.stored = stored
+        self._own_fits: dict[int, Registered] = {}
 
     @classmethod
     def load(cls, folder: str | Path) -> "Model":
@@ -78,25 +65,26 @@ class Model:
         """
         settings = DrawSettings(**options)
         indices = self._indices(settings.layers)
+        numbers = range(settings.first, settings.first + (settings.n or (1 if sketches else VARIATIONS)))
         if not sketches:
             if indices[0] > 1:
                 raise ParadeError(
                     f"Adding {self.stages[indices[0]]} alone needs a sketch with the earlier layers."
                 )
-            own = self.stored.sketches
-            for number in range(settings.n or VARIATIONS):
-                turn = number % len(own)
-                name = f"{self.stored.name}-{number:04}"
-                yield self._finish(name, own[turn], self._own_fits[turn], number, settings, recipe)
+            for number in numbers:
+                turn = number % len(self.stored.sketches)
+                job = _Job(f"{self.stored.name}-{number:04}", None, self.stored.sketches[turn], number)
+                yield self._finish(job, self._own_fit(turn), settings, recipe)
         for source in expanded(sketches):
             drawing = source if isinstance(source, Drawing) else read_sketch(source)
             drawing = drawing if len(drawing.stages) == 1 else Drawing(drawing.name, drawing.stages[-1:])
-            registered = self._register(drawing, indices[0], source)
-            for number in range(settings.n or 1):
-                name = f"{drawing.name}-{number:04}" if settings.n else drawing.name
-                yield self._finish(
-                    name, drawing, registered, number, settings, recipe if settings.n else None
+            label = drawing.name if isinstance(source, Drawing) else str(source)
+            registered = self._register(drawing, indices[0], label)
+            for number in numbers:
+                job = _Job(
+                    f"{drawing.name}-{number:04}" if settings.n else drawing.name, label, drawing, number
                 )
+                yield self._finish(job, registered, settings, recipe if settings.n else None)
 
     @cached_property
     def _painters(self) -> dict[int, Painter]:
@@ -109,14 +97,15 @@ class Model:
             painters[index] = pix2pix.painter(network)
         return painters
 
-    @cached_property
-    def _own_fits(self) -> list[Registered]:
-        return [self._register(sketch, 1, sketch) for sketch in self.stored.sketches]
+    def _own_fit(self, turn: int) -> Registered:
+        if turn not in self._own_fits:
+            sketch = self.stored.sketches[turn]
+            self._own_fits[turn] = self._register(sketch, 1, sketch.name)
+        return self._own_fits[turn]
 
-    def _register(self, drawing: Drawing, depth: int, source: Path | Drawing) -> Registered:
+    def _register(self, drawing: Drawing, depth: int, name: str) -> Registered:
         strokes = drawing.layers[0].strokes
         if not len(strokes) or strokes.length < 6 * drawing.pen.width:
-            name = source.name if isinstance(source, Drawing) else source
             raise ParadeError(
                 f"{name}: there are no lines to build on. Draw the {self.stages[0]} in outline."
             )
@@ -132,20 +121,19 @@ class Model:
         return sorted({known.index(name.casefold(), 1) for name in names} or range(1, len(known)))
 
     def _finish(
-        self,
-        name: str,
-        drawing: Drawing,
-        sketch: Registered,
-        number: int,
-        settings: DrawSettings,
-        recipe: Recipe | None,
+        self, job: _Job, sketch: Registered, settings: DrawSettings, recipe: Recipe | None
     ) -> Finished:
+        drawing = job.drawing
         # The figure's rough size is mixed in, or every sketch of a batch would make the same choices.
-        extent = (np.ptp(drawing.hull, axis=0) // 4).astype(int).tolist()
-        rng = np.random.default_rng([settings.seed, number, *extent])
-        placement = place(drawing, recipe.sample(rng, settings.strength) if recipe else Chain())
+        key = [settings.seed, job.number, *(np.ptp(drawing.hull, axis=0) // 4).astype(int).tolist()]
+        warp = recipe.sample(np.random.default_rng(key), settings.strength) if recipe else Chain()
+        rng = np.random.default_rng([*key, 1, settings.take])
+        if recipe and settings.take:
+            warp >>= recipe.sample(rng, TAKE_STRENGTH * settings.strength)
+        placement = place(drawing, warp)
+        sketch = sketch.moved(placement, 1)
         indices, painters = self._indices(settings.layers), {} if settings.draft_only else self._painters
-        added = add_layers(sketch.moved(placement, 1), indices, self.stored.examples, painters, rng)
+        added = add_layers(sketch, indices, self.stored.examples, painters, rng)
         for index, mended in zip(indices, added, strict=True):
             if not len(mended.layer.strokes):
                 raise ParadeError(
@@ -156,13 +144,13 @@ class Model:
         frame, size = _canvas(ink, placement, settings, grow=recipe is None)
         if size[0] * size[1] > 2 * MAX_PIXELS:
             raise ParadeError(f"{drawing.name}: the finished picture would be too large. Give a --size.")
+        origin = {"model": self.stored.training["run"][:16], "sketch": job.source, "number": job.number}
         return Finished(
-            name,
+            job.name,
             warp_stages(drawing, placement.then(frame, size))[0],
-            {
-                self.stages[index]: mended.layer.framed(frame)
-                for index, mended in zip(indices, added, strict=True)
-            },
+            sketch.layer.framed(frame),
+            {self.stages[index]: m.layer.framed(frame) for index, m in zip(indices, added, strict=True)},
+            origin | {"settings": asdict(settings)},
             sum(mended.strokes for mended in added),
             sum(mended.kept for mended in added),
         )

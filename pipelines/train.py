@@ -20,7 +20,7 @@ from parade.pipelines.health import check_generator, diverged, preview
 from parade.pipelines.model import Model
 from parade.pipelines.output import require_free
 from parade.pipelines.progress import Progress, Report, ignore
-from parade.pipelines.settings import TrainSettings
+from parade.pipelines.settings.train import TrainSettings
 from parade.pipelines.sources import Source, load
 from parade.pipelines.stored import DESCRIPTION, Stored
 

@@ -19,7 +19,7 @@ from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet, thumbnail
 from parade.pipelines.output import results
 from parade.pipelines.progress import Report, counted, ignore
-from parade.pipelines.settings import DATASET_SAMPLES, DATASET_SIZE, VARIATIONS, VarySettings
+from parade.pipelines.settings.vary import DATASET_SAMPLES, DATASET_SIZE, VARIATIONS, VarySettings
 from parade.pipelines.sources import Source, load
 
 T = TypeVar("T")

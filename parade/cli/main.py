@@ -3,8 +3,10 @@
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from importlib import import_module
+from pkgutil import iter_modules
 
-from parade.cli import drawing, warping
+import parade.cli.commands
 from parade.errors import ParadeError
 
 
@@ -15,8 +17,8 @@ def parser() -> ArgumentParser:
         epilog="example: parade make giraffe",
     )
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (drawing, warping):
-        module.add_commands(commands)
+    for module in iter_modules(parade.cli.commands.__path__):
+        import_module(f"parade.cli.commands.{module.name}").add_commands(commands)
     return top
 
 

@@ -6,7 +6,8 @@ from dataclasses import fields, replace
 from typing import Any, TypeAlias, TypeVar
 
 from parade.pipelines.progress import Report
-from parade.pipelines.settings import Settings, VarySettings
+from parade.pipelines.settings.base import Settings
+from parade.pipelines.settings.vary import VarySettings
 
 Commands: TypeAlias = Any
 Run: TypeAlias = Callable[[Namespace, Report], str]

@@ -6,6 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from parade.ink.colouring import colouring_of, is_colouring
 from parade.ink.geometry import Array, Size, look_up
 from parade.ink.layer import Layer, Pen
 from parade.ink.picture import (
@@ -54,6 +55,9 @@ class Drawing:
         palette: list[Colour] = []
         layers = [_coloured(trace(ink_of(self.stages[0])), self.stages[0], palette)]
         for before, after in zip(self.stages, self.stages[1:], strict=False):
+            if is_colouring(before, after):
+                layers.append(colouring_of(before, after))
+                continue
             old, added, lost = changes(before, after)
             layer = _coloured(trace(np.minimum(old + added, 1), under=old), after, palette)
             layers.append(replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None))))

@@ -123,7 +123,13 @@ class Layer:
 
     @property
     def points(self) -> Array:
-        return self.strokes.points
+        """Of the strokes or, in a colouring, of the fills' outlines."""
+        return np.concatenate([f.rings[0] for f in self.fills]) if self.is_colouring else self.strokes.points
+
+    @property
+    def is_colouring(self) -> bool:
+        """Fills with no strokes are flat colour, and lie beneath the ink of all earlier layers."""
+        return bool(self.fills) and not len(self.strokes.ids)
 
     def moved(self, move: Callable[[Array], Array], pen_scale: float = 1.0) -> "Layer":
         """Every point sent through `move`. Lines keep their width, times `pen_scale`."""

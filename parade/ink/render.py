@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from parade.ink.colouring import tinted
 from parade.ink.geometry import Array, Size
 from parade.ink.layer import Layer, Shape, Strokes
 from parade.ink.picture import Picture, channels, paper_of, size_of, widened
@@ -27,6 +28,9 @@ def inked(picture: Picture, layers: Sequence[Layer]) -> Picture:
     """A copy of the picture with the layers drawn on it. Pixels that they miss keep their value."""
     canvas = widened(picture, 3 if any(map(_is_coloured, layers)) else 1).copy()
     for layer in layers:
+        if layer.is_colouring:
+            canvas = tinted(canvas, layer)
+            continue
         for shape in layer.hides:
             _fill(canvas, shape, paper_of(widened(picture, channels(canvas))).reshape(-1).tolist())
         for shape in layer.fills:

@@ -5,7 +5,7 @@ from argparse import Namespace
 import parade
 from parade.cli.options import DRAWINGS, Commands, add_variety, command, settings_from
 from parade.pipelines.progress import Report
-from parade.pipelines.settings import DATASET_SAMPLES, DATASET_SIZE, VARIATIONS, VarySettings
+from parade.pipelines.settings.vary import DATASET_SAMPLES, DATASET_SIZE, VARIATIONS, VarySettings
 
 
 def add_commands(commands: Commands) -> None:

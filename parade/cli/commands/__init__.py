@@ -1,0 +1,1 @@
+"""The commands, in modules that each have `add_commands`."""

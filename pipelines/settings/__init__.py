@@ -1,0 +1,1 @@
+"""Every default, once. Light to import, since the command line's help reads it."""
