@@ -129,7 +129,7 @@ class Layer:
     @property
     def is_colouring(self) -> bool:
         """Fills with no strokes are flat colour, and lie beneath the ink of all earlier layers."""
-        return bool(self.fills) and not len(self.strokes.ids)
+        return bool(self.fills) and not len(self.strokes.ids) and not self.hides
 
     def moved(self, move: Callable[[Array], Array], pen_scale: float = 1.0) -> "Layer":
         """Every point sent through `move`. Lines keep their width, times `pen_scale`."""
