@@ -7,16 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from parade.augment.fields import Grid, thin_plate
 from parade.augment.homeomorphisms import HOMEOMORPHISMS
-from parade.augment.warp import Chain, Grid, Linear, Warp
+from parade.augment.warp import Chain, Linear, Warp, lattice
 from parade.errors import ParadeError, require_range
+from parade.ink.drawing import Drawing
 
 
 @dataclass(frozen=True)
 class Recipe(ABC):
     @abstractmethod
-    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
-        """A random warp. `strength` scales every setting; at 0 the warp changes nothing."""
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
+        """A random warp. `strength` scales every setting; at 0 the warp changes nothing.
+
+        `drawing` is what the warp is for, so that a recipe can find its face or its layers.
+        """
 
     def __rshift__(self, other: "Recipe") -> "Steps":
         return Steps((self, other))
@@ -26,8 +31,8 @@ class Recipe(ABC):
 class Steps(Recipe):
     steps: tuple[Recipe, ...] = ()
 
-    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
-        return Chain(tuple(step.sample(rng, strength) for step in self.steps))
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
+        return Chain(tuple(step.sample(rng, strength, drawing) for step in self.steps))
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Affine(Recipe):
         for name, most in (("rotate", 180), ("stretch", 2), ("shear", 1), ("shift", 1), ("flip", 1)):
             require_range(name, getattr(self, name), 0, most)
 
-    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
         turn, wide, tall, lean, dx, dy = (rng.uniform(-1, 1, 6) * strength).tolist()
         facing = -1 if rng.random() < self.flip and strength else 1
         cos, sin = math.cos(math.radians(self.rotate * turn)), math.sin(math.radians(self.rotate * turn))
@@ -73,15 +78,34 @@ class Elastic(Recipe):
         require_range("strength", self.strength, 0, 1)
         require_range("nodes", self.nodes, 2, 64)
 
-    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
-        return Grid(tuple(rng.normal(0, self.strength * strength, 2 * self.nodes**2).tolist()))
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
+        return Grid(rng.normal(0, self.strength * strength, (self.nodes, self.nodes, 2)))
+
+
+@dataclass(frozen=True)
+class ThinPlate(Recipe):
+    """A thin-plate spline through a square of handles, each moved at random."""
+
+    strength: float = 0.08
+    """The usual displacement of a handle along each axis, in half-sizes of the figure."""
+    handles: int = 3
+    """Along each side."""
+
+    def __post_init__(self) -> None:
+        require_range("strength", self.strength, 0, 0.3)
+        require_range("handles", self.handles, 2, 12)
+
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
+        handles = lattice(1, self.handles).reshape(-1)
+        moves = rng.normal(0, self.strength * strength, 2 * len(handles)).view(complex)
+        return thin_plate(handles + moves, handles)
 
 
 @dataclass(frozen=True)
 class Homeomorphism(Recipe):
     """One of the named engineered warps, somewhere on the figure, either way round."""
 
-    kinds: tuple[str, ...] = tuple(HOMEOMORPHISMS)
+    kinds: tuple[str, ...] = ("bend", "bulge", "sigmoid", "swirl", "taper", "wave")
     strength: float = 0.7
 
     def __post_init__(self) -> None:
@@ -89,7 +113,7 @@ class Homeomorphism(Recipe):
         if not self.kinds or set(self.kinds) - set(HOMEOMORPHISMS):
             raise ParadeError(f"kinds is {list(self.kinds)}; choose from {', '.join(HOMEOMORPHISMS)}.")
 
-    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
         kind, size, x, y, radius, angle = rng.uniform(-1, 1, 6).tolist()
         amount = math.copysign(0.4 + 0.6 * abs(size), size) * self.strength * strength
         warp = HOMEOMORPHISMS[self.kinds[int(abs(kind) * len(self.kinds)) % len(self.kinds)]]
@@ -98,16 +122,30 @@ class Homeomorphism(Recipe):
 
 
 @dataclass(frozen=True)
+class Scaled(Recipe):
+    """A recipe made weaker or stronger."""
+
+    recipe: Recipe
+    strength: float = 1.0
+
+    def __post_init__(self) -> None:
+        require_range("strength", self.strength, 0, 3)
+
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
+        return self.recipe.sample(rng, self.strength * strength, drawing)
+
+
+@dataclass(frozen=True)
 class Standing(Recipe):
     """A recipe whose figures are turned back until their feet are on level ground."""
 
     recipe: Recipe
 
-    def sample(self, rng: Generator, strength: float = 1.0) -> Warp:
-        warp = self.recipe.sample(rng, strength)
+    def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
+        warp = self.recipe.sample(rng, strength, drawing)
         left, right = warp.push(np.array([-0.4 + 0.9j, 0.4 + 0.9j], np.complex64)).tolist()
         turn = abs(right - left) / (right - left) * math.copysign(1, (right - left).real)
-        return warp >> Linear(turn.real, -turn.imag, turn.imag, turn.real)
+        return warp >> Linear.of(turn)
 
 
 EXPRESSIVE = Standing(

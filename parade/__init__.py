@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from parade.errors import ParadeError as ParadeError
     from parade.ink.drawing import Character as Character
     from parade.ink.drawing import Drawing as Drawing
+    from parade.pipelines.dataset import dataset as dataset
     from parade.pipelines.draw import draw as draw
     from parade.pipelines.finished import Finished as Finished
     from parade.pipelines.make import make as make
@@ -25,13 +26,13 @@ if TYPE_CHECKING:
     from parade.pipelines.sources import bundled_sketches as bundled_sketches
     from parade.pipelines.sources import load as load
     from parade.pipelines.train import train as train
-    from parade.pipelines.vary import dataset as dataset
     from parade.pipelines.vary import vary as vary
 
 _MODULES = {
     "augment.recipe": ("Affine", "Elastic", "Homeomorphism", "Recipe"),
     "errors": ("ParadeError",),
     "ink.drawing": ("Character", "Drawing"),
+    "pipelines.dataset": ("dataset",),
     "pipelines.draw": ("draw",),
     "pipelines.make": ("make",),
     "pipelines.finished": ("Finished",),
@@ -42,7 +43,7 @@ _MODULES = {
     "pipelines.settings.vary": ("VarySettings",),
     "pipelines.sources": ("bundled_sketches", "load"),
     "pipelines.train": ("train",),
-    "pipelines.vary": ("dataset", "vary"),
+    "pipelines.vary": ("vary",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

@@ -1,17 +1,18 @@
-"""Warped variations of drawings, with no model: single pictures, or all stages as a paired dataset."""
+"""Warped variations of drawings, with no model."""
 
+import os
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from itertools import islice
-from os import cpu_count
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from parade.augment.recipe import EXPRESSIVE, Recipe
+from parade.augment.learned import Toward
+from parade.augment.recipe import Recipe
 from parade.augment.resample import place, warp_stages
+from parade.errors import ParadeError
 from parade.ink.drawing import Character, Drawing
 from parade.ink.files import encode_png, write_png
 from parade.ink.geometry import Size
@@ -19,7 +20,8 @@ from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet, thumbnail
 from parade.pipelines.output import results
 from parade.pipelines.progress import Report, counted, ignore
-from parade.pipelines.settings.vary import DATASET_SAMPLES, DATASET_SIZE, VARIATIONS, VarySettings
+from parade.pipelines.recipes import recipe_for
+from parade.pipelines.settings.vary import MORPH_FRAMES, VARIATIONS, VarySettings
 from parade.pipelines.sources import Source, load
 
 T = TypeVar("T")
@@ -35,17 +37,17 @@ def scaled(size: Size, longer: int | None) -> Size:
 
 
 def variation(
-    character: Character,
-    number: int,
-    settings: VarySettings,
-    recipe: Recipe = EXPRESSIVE,
-    square: bool = False,
+    character: Character, number: int, settings: VarySettings, recipe: Recipe | None = None
 ) -> Drawing:
-    """Variation `number`, with all its stages. The drawings take turns."""
+    """Variation `number`, with all its stages. The drawings take turns.
+
+    `recipe` is used as it is. Without one, it is what the settings ask for.
+    """
     drawing = character.drawings[number % len(character.drawings)]
-    warp = recipe.sample(np.random.default_rng([settings.seed, number]), settings.strength)
-    size = scaled((max(drawing.size),) * 2 if square else drawing.size, settings.size)
-    return Drawing(f"{drawing.name}-{number:04}", tuple(warp_stages(drawing, place(drawing, warp, size))))
+    recipe = recipe or recipe_for(settings, character.drawings, character.stages)
+    warp = recipe.sample(np.random.default_rng([settings.seed, number]), settings.strength, drawing)
+    placement = place(drawing, warp, scaled(drawing.size, settings.size))
+    return Drawing(f"{drawing.name}-{number:04}", tuple(warp_stages(drawing, placement)))
 
 
 def vary(
@@ -53,56 +55,73 @@ def vary(
     out: str | Path,
     settings: VarySettings | None = None,
     *,
-    recipe: Recipe = EXPRESSIVE,
+    recipe: Recipe | None = None,
     force: bool = False,
     report: Report = ignore,
 ) -> list[Path]:
     """Write warped copies of a picture, or of a character's finished drawings."""
     character, settings = load(source), settings or VarySettings()
-    count = settings.n or VARIATIONS
+    recipe = recipe_for(settings, character.drawings, character.stages, recipe)
     with results(Path(out), force, [source]) as folder:
-
-        def write(number: int) -> tuple[str, list[Picture]]:
-            drawing = variation(character, number, settings, recipe)
-            (folder / f"{drawing.name}.png").write_bytes(encode_png(drawing.stages[-1]))
-            return drawing.name, [thumbnail(drawing.stages[-1], 256)] if number < SHEET else []
-
-        names, shown = zip(*counted(in_order(write, count), count, "Warping", report), strict=True)
-        write_png(folder / "preview/sheet.png", contact_sheet([p for some in shown for p in some], 6))
-    return [Path(out, f"{name}.png") for name in names]
+        names = _write(
+            lambda i: variation(character, i, settings, recipe), settings.n or VARIATIONS, folder, report
+        )
+    return [Path(out, name) for name in names]
 
 
-def dataset(
-    source: Source,
+def morph(
+    start: Source,
+    end: Source,
     out: str | Path,
     settings: VarySettings | None = None,
     *,
-    recipe: Recipe = EXPRESSIVE,
     force: bool = False,
     report: Report = ignore,
-) -> Path:
-    """Write square, aligned, warped stages as a standard folder."""
-    character, given = load(source), settings or VarySettings()
-    settings, count = replace(given, size=given.size or DATASET_SIZE), given.n or DATASET_SAMPLES
-    with results(Path(out), force, [source]) as folder:
-        stages = [folder / f"{number}-{name}" for number, name in enumerate(character.stages, 1)]
-        for stage in stages:
-            stage.mkdir()
+) -> list[Path]:
+    """Write one picture as it takes on another's shape, in even steps from 0 to the settings' strength."""
+    (drawing, goal), settings = (_single(source) for source in (start, end)), settings or VarySettings()
+    count, toward = settings.n or MORPH_FRAMES, Toward.of(goal)
+    recipe, size = recipe_for(settings, recipe=toward), scaled(drawing.size, settings.size)
 
-        def write(number: int) -> list[Picture]:
-            drawing = variation(character, number, settings, recipe, square=True)
-            for stage, picture in zip(stages, drawing.stages, strict=True):
-                (stage / f"{drawing.name}.png").write_bytes(encode_png(picture))
-            return [thumbnail(picture, 256) for picture in drawing.stages] if number < SHEET // 2 else []
+    def frame(number: int) -> Drawing:
+        strength = settings.strength * (number / (count - 1) if count > 1 else 1)
+        warp = recipe.sample(np.random.default_rng(settings.seed), strength, drawing)
+        return Drawing(f"{drawing.name}-{number:04}", tuple(warp_stages(drawing, place(drawing, warp, size))))
 
-        shown = [p for some in counted(in_order(write, count), count, "Warping", report) for p in some]
-        write_png(folder / "preview/sheet.png", contact_sheet(shown, 2 * len(stages)))
-    return Path(out)
+    with results(Path(out), force, [start, end]) as folder:
+        names = _write(frame, count, folder, report)
+    return [Path(out, name) for name in names]
+
+
+def _single(source: Source) -> Drawing:
+    character = load(source)
+    if len(character.drawings) > 1:
+        raise ParadeError(f"{character.name}: a morph is between two pictures. Give one picture's file.")
+    return character.drawings[0]
+
+
+def _write(make: Callable[[int], Drawing], count: int, folder: Path, report: Report) -> list[str]:
+    def write(number: int) -> tuple[str, list[Picture]]:
+        drawing = make(number)
+        (folder / f"{drawing.name}.png").write_bytes(encode_png(drawing.stages[-1]))
+        return f"{drawing.name}.png", [thumbnail(drawing.stages[-1], 256)] if number < SHEET else []
+
+    names, shown = zip(*counted(in_order(write, count), count, "Warping", report), strict=True)
+    write_png(folder / "preview/sheet.png", contact_sheet([p for some in shown for p in some], 6))
+    return list(names)
 
 
 def in_order(work: Callable[[int], T], count: int) -> Iterator[T]:
     """`work(0)` to `work(count - 1)`, on all cores, with only a few in memory at a time."""
-    numbers, workers = iter(range(count)), min(cpu_count() or 1, 8)
-    with ThreadPoolExecutor(workers) as pool:
-        while batch := list(islice(numbers, 8 * workers)):
-            yield from pool.map(work, batch)
+    workers = min(os.cpu_count() or 1, 8)
+    waiting: deque[Future[T]] = deque()
+    pool = ThreadPoolExecutor(workers)
+    try:
+        for number in range(count):
+            waiting.append(pool.submit(work, number))
+            if len(waiting) > 2 * workers:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -14,6 +14,8 @@ Run: TypeAlias = Callable[[Namespace, Report], str]
 S = TypeVar("S", bound=Settings)
 
 DRAWINGS = "a folder of <n>-<stage>/<drawing>.png, or a bundled character: giraffe, dragon, flower"
+WORDS = "tall, fat, sneaky, angry, fancy, smooth, curvy, bold, shaky, curly"
+PLACE = "face, feet, tail, belly, a layer's name, X/Y[/RADIUS] in shares of the canvas, or a mask picture"
 
 
 def command(commands: Commands, run: Run, example: str, out: str, required: bool = True) -> ArgumentParser:
@@ -44,6 +46,25 @@ def add_variety(parser: ArgumentParser, count: str, size: str) -> None:
         help=f"of the warps, from 0 to 3 (default: {VarySettings.strength})",
     )
     parser.add_argument("--size", type=int, metavar="PX", help=f"the longer side in pixels (default: {size})")
+    parser.add_argument(
+        "--as",
+        dest="expression",
+        metavar="WORDS",
+        help=f"any of {WORDS}, each with an optional :strength and @place, as in fat:0.5,curly@tail",
+    )
+    parser.add_argument("--pin", dest="pins", metavar="PLACES", help=f"hold these still; a place is {PLACE}")
+    parser.add_argument(
+        "--learned",
+        type=float,
+        nargs="?",
+        const=1.0,
+        metavar="NOVELTY",
+        help="vary as the drawings do: 0 is their average, 1 (the default) as varied, 2 a caricature",
+    )
+    parser.add_argument(
+        "--keep-shapes", action="store_true", default=None, help="do not stretch spots, eyes and the like"
+    )
+    parser.add_argument("--recipe", dest="recipe_file", metavar="FILE", help="a TOML recipe of warps")
 
 
 def settings_from(options: Namespace, kind: type[S]) -> S:

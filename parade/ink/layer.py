@@ -138,6 +138,17 @@ class Layer:
         fills, hides = (tuple(shape.moved(move) for shape in shapes) for shapes in (self.fills, self.hides))
         return Layer(strokes, fills, hides)
 
+    def thinned(self, spacing: float) -> "Layer":
+        """With only the points that it takes to keep them about `spacing` apart, and the corners."""
+        strokes = self.strokes
+        kept = _sparse(strokes.points, spacing)
+        kept[strokes.starts] = kept[strokes.ends] = True
+        fills, hides = (
+            tuple(shape.moved(lambda ring: ring[_sparse(ring, spacing / 2)]) for shape in shapes)
+            for shapes in (self.fills, self.hides)
+        )
+        return Layer(strokes[kept], fills, hides)
+
     def framed(self, frame: Frame) -> "Layer":
         """The layer at another position and resolution, pen and all."""
         return self.moved(frame, frame.scale)
@@ -149,3 +160,39 @@ class Layer:
         widths = self.strokes.widths * np.float32(new.width / old.width)
         fills = tuple(replace(f, colour=new.colour) if f.colour == old.colour else f for f in self.fills)
         return Layer(replace(self.strokes, widths=widths, colours=colours), fills, self.hides)
+
+
+def _sparse(points: Array, spacing: float) -> Array:
+    z = as_complex(points)
+    step = np.diff(z, prepend=z[:1] - spacing)
+    kept: Array = np.diff(np.cumsum(np.abs(step), dtype=float) // spacing, prepend=-1) > 0
+    kept[:-1] |= np.abs(np.angle(step[1:] * step[:-1].conj())) > 0.9
+    return kept
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """Layers with all their points in one array, so that one call moves them."""
+
+    layers: Sequence[Layer]
+    points: Array
+
+    @classmethod
+    def of(cls, layers: Sequence[Layer]) -> "Stack":
+        parts: list[Array] = []
+
+        def noted(points: Array) -> Array:
+            parts.append(points)
+            return points
+
+        return cls([layer.moved(noted) for layer in layers], np.concatenate(parts))
+
+    def moved(self, move: Callable[[Array], Array], pen_scale: float = 1.0) -> list[Layer]:
+        left = move(self.points)
+
+        def taken(points: Array) -> Array:
+            nonlocal left
+            part, left = left[: len(points)], left[len(points) :]
+            return part
+
+        return [layer.moved(taken, pen_scale) for layer in self.layers]

@@ -1,14 +1,16 @@
 """Inking layers: round pens, anti-aliased, at a cost that follows the length of the lines."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from parade.ink.colouring import tinted
-from parade.ink.geometry import Array, Size
+from parade.ink.dabs import BROADEST, FINEST, dabbed
+from parade.ink.geometry import Array, Frame, Size
 from parade.ink.layer import Layer, Shape, Strokes
-from parade.ink.picture import Picture, channels, paper_of, size_of, widened
+from parade.ink.picture import Picture, blank, channels, paper_of, premultiplied, size_of, straight, widened
 
 WINDOW_PIXELS = 1 << 16
 """Segments are stamped in batches of this many pixels, which stay in the processor's cache."""
@@ -30,40 +32,111 @@ def inked(picture: Picture, layers: Sequence[Layer]) -> Picture:
     for layer in layers:
         if layer.is_colouring:
             canvas = tinted(canvas, layer)
-            continue
-        for shape in layer.hides:
-            _fill(canvas, shape, paper_of(widened(picture, channels(canvas))).reshape(-1).tolist())
-        for shape in layer.fills:
-            _fill(canvas, shape, [*shape.colour, 255])
-        waiting = layer.strokes
-        while len(waiting.ids):
-            same = (waiting.colours == waiting.colours[0]).all(1)
-            _paint(canvas, render(Layer(waiting[same]), size_of(canvas)), waiting.colours[0])
-            waiting = waiting[~same]
+        else:
+            paper = paper_of(widened(picture, channels(canvas))) if layer.hides else None
+            _draw(canvas, layer, _coats(layer.strokes, size_of(canvas)), paper)
     return canvas
 
 
+def stages_of(layers: Sequence[Layer], size: Size, paper: Array) -> list[Picture]:
+    """Each layer in turn on plain paper, with all those before it."""
+    stages = [blank(size, paper)]
+    drawn: list[tuple[Layer, list[_Coat]]] = []
+    for layer in layers:
+        count = max(channels(stages[-1]), 3 if _is_coloured(layer) else 1)
+        ground = widened(paper[None, None], count)[0, 0]
+        if layer.is_colouring and not any(old.hides or old.is_colouring for old, _ in drawn):
+            # With the lines at hand, colour need not be worked in beneath them: they go on top again.
+            canvas, wanted = _flats(layer, size, ground), drawn
+        elif layer.is_colouring:
+            canvas, wanted = inked(stages[-1], [layer]), []
+        else:
+            canvas, wanted = widened(stages[-1], count).copy(), [(layer, _coats(layer.strokes, size))]
+        for old, coats in wanted:
+            _draw(canvas, old, coats, ground)
+        drawn += [(layer, [])] if layer.is_colouring else wanted
+        stages.append(canvas)
+    return stages[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class _Coat:
+    """The strokes of one colour, as coverage from 0 to 255 of a box of the canvas."""
+
+    colour: list[int]
+    box: tuple[slice, slice]
+    cover: Array
+
+
+def _coats(strokes: Strokes, size: Size) -> list[_Coat]:
+    if not len(strokes.ids):
+        return []
+    colour = strokes.colours[0]
+    if strokes.colours.tobytes() == colour.tobytes() * len(strokes.ids):
+        return _coat(strokes, size)
+    _, firsts, groups = np.unique(strokes.colours, axis=0, return_index=True, return_inverse=True)
+    return [coat for group in np.argsort(firsts) for coat in _coat(strokes[groups == group], size)]
+
+
+def _coat(strokes: Strokes, size: Size) -> list[_Coat]:
+    widest = float(strokes.widths.max())
+    x, y, width, height = cv2.boundingRect(strokes.points)
+    spare = int(widest / 2) + 3
+    x, y, width, height = x - spare, y - spare, width + 2 * spare, height + 2 * spare
+    left, top, right, bottom = max(x, 0), max(y, 0), min(x + width, size[0]), min(y + height, size[1])
+    if left >= right or top >= bottom:
+        return []
+    if FINEST <= widest <= BROADEST and width * height <= 4 * size[0] * size[1]:
+        cover = dabbed(strokes, widest, (x, y, width, height))[top - y : bottom - y, left - x : right - x]
+    else:
+        shifted = Layer(strokes).framed(Frame(1, -left, -top))
+        cover = cv2.convertScaleAbs(render(shifted, (right - left, bottom - top)), alpha=255)
+    return [_Coat(strokes.colours[0].tolist(), np.s_[top:bottom, left:right], cover)]
+
+
+def _draw(canvas: Picture, layer: Layer, coats: list[_Coat], paper: Array | None) -> None:
+    if paper is not None:
+        for shape in layer.hides:
+            _fill(canvas, shape, paper.reshape(-1).tolist())
+    for shape in layer.fills:
+        _fill(canvas, shape, [*shape.colour, 255])
+    for coat in coats:
+        _paint(canvas[coat.box], coat.cover, coat.colour)
+
+
+def _flats(layer: Layer, size: Size, paper: Array) -> Picture:
+    canvas = premultiplied(blank(size, paper))
+    for shape in layer.fills:
+        _fill(canvas, shape, [*shape.colour, 255], cv2.LINE_AA)
+    return straight(canvas)
+
+
 def _is_coloured(layer: Layer) -> bool:
-    colours = layer.strokes.colours
-    return bool((colours != colours[:, :1]).any()) or any(len(set(f.colour)) > 1 for f in layer.fills)
+    colours = layer.strokes.colours.tobytes()
+    return not colours[::3] == colours[1::3] == colours[2::3] or any(
+        len(set(f.colour)) > 1 for f in layer.fills
+    )
 
 
-def _fill(canvas: Array, shape: Shape, value: list[int]) -> None:
-    rings = [np.round((ring - 0.5) * 16).astype(np.int32) for ring in shape.rings]
-    cv2.fillPoly(canvas, rings, value, shift=4)
+def _fill(canvas: Array, shape: Shape, value: list[int], edge: int = cv2.LINE_8) -> None:
+    cv2.fillPoly(canvas, [(ring * 16 - 7.5).astype(np.int32) for ring in shape.rings], value, edge, shift=4)
 
 
-def _paint(canvas: Picture, ink: Array, colour: Array) -> None:
+def _paint(canvas: Picture, cover: Array, colour: list[int]) -> None:
     """Lay one colour over the canvas, in place."""
-    pixels = np.flatnonzero(ink > 0)
-    flat = canvas.reshape(ink.size, -1)
-    cover, under = ink.reshape(-1, 1)[pixels], flat[pixels].astype(np.float32)
-    if channels(canvas) == 4:
-        alpha = cover + under[:, 3:] / 255 * (1 - cover)
-        flat[pixels, 3:] = alpha * 255 + 0.5
-        cover, under = cover / alpha, under[:, :3]
-    count = under.shape[1]
-    flat[pixels, :count] = under + (colour[:count] - under) * cover + 0.5
+    count = channels(canvas)
+    if count == 4:
+        touched = np.nonzero(cover)
+        ink, under = cover[touched][:, None] / np.float32(255), canvas[touched].astype(np.float32)
+        alpha = ink + under[:, 3:] / 255 * (1 - ink)
+        mixed = under[:, :3] + (np.array(colour, np.float32) - under[:, :3]) * (ink / alpha)
+        canvas[touched] = np.hstack([mixed, alpha * 255]) + 0.5
+        return
+    cv2.multiply(canvas, widened(~cover, count), canvas, 1 / 255)
+    if any(colour):
+        cv2.add(
+            canvas, cv2.merge([cv2.convertScaleAbs(cover, alpha=c / 255) for c in colour[:count]]), canvas
+        )
 
 
 def _stamps(strokes: Strokes, size: Size) -> Iterator[tuple[Array, Array]]:

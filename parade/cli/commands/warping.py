@@ -1,22 +1,51 @@
-"""The commands that need no model: `vary` and `dataset`."""
+"""The commands that need no model: `vary`, `dataset` and `morph`."""
 
 from argparse import Namespace
 
 import parade
 from parade.cli.options import DRAWINGS, Commands, add_variety, command, settings_from
 from parade.pipelines.progress import Report
-from parade.pipelines.settings.vary import DATASET_SAMPLES, DATASET_SIZE, VARIATIONS, VarySettings
+from parade.pipelines.settings.vary import (
+    DATASET_SAMPLES,
+    DATASET_SIZE,
+    FORMATS,
+    MORPH_FRAMES,
+    VARIATIONS,
+    DatasetSettings,
+    VarySettings,
+)
 
 
 def add_commands(commands: Commands) -> None:
-    parser = command(commands, vary, "giraffe -n 24 -o warped", "the folder for the pictures")
+    parser = command(
+        commands, vary, "giraffe -n 24 --as fat:0.5,curvy -o warped", "the folder for the pictures"
+    )
     parser.add_argument("drawings", metavar="IMAGE_OR_DRAWINGS", help=f"a picture, {DRAWINGS}")
     add_variety(parser, f"how many in all (default: {VARIATIONS})", "the input's")
 
     parser = command(commands, dataset, "giraffe -n 400 -o pairs", "the folder for the dataset")
     parser.add_argument("drawings", metavar="DRAWINGS", help=DRAWINGS)
-    parser.add_argument("--format", choices=["stages"], help="stages, the default, is the standard folder")
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        help="the standard folder (the default), pix2pix's A|B pictures, or arrays",
+    )
+    parser.add_argument("--pair", metavar="A,B", help="the stages for ab (default: the first and the last)")
+    parser.add_argument(
+        "--validation",
+        type=float,
+        metavar="SHARE",
+        help="of the drawings, to set aside as val (default: none)",
+    )
+    parser.add_argument(
+        "--resample", action="store_true", default=None, help="warp pixels, so that lines thicken and thin"
+    )
     add_variety(parser, f"how many samples (default: {DATASET_SAMPLES})", str(DATASET_SIZE))
+
+    parser = command(commands, morph, "short.png tall.png -o between", "the folder for the pictures")
+    parser.add_argument("start", metavar="FROM", help="the picture to warp")
+    parser.add_argument("end", metavar="TO", help="the picture whose shape it takes on")
+    add_variety(parser, f"how many steps (default: {MORPH_FRAMES})", "FROM's")
 
 
 def vary(options: Namespace, report: Report) -> str:
@@ -28,7 +57,16 @@ def vary(options: Namespace, report: Report) -> str:
 
 def dataset(options: Namespace, report: Report) -> str:
     """Write aligned, warped stages as a paired dataset."""
+    from parade.pipelines.dataset import dataset
+
+    settings = settings_from(options, DatasetSettings)
+    return f"Wrote {dataset(options.drawings, options.out, settings, force=options.force, report=report)}"
+
+
+def morph(options: Namespace, report: Report) -> str:
+    """Warp one picture, step by step, into the shape of another."""
+    from parade.pipelines.vary import morph
+
     settings = settings_from(options, VarySettings)
-    return (
-        f"Wrote {parade.dataset(options.drawings, options.out, settings, force=options.force, report=report)}"
-    )
+    paths = morph(options.start, options.end, options.out, settings, force=options.force, report=report)
+    return f"Wrote {len(paths)} to {options.out}"

@@ -1,0 +1,129 @@
+"""Warped, aligned, square stages on demand: as arrays, as an endless iterator, or as `tf.data`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from parade.augment.figure import per_drawing
+from parade.augment.recipe import Recipe
+from parade.augment.resample import place, warp_stages
+from parade.errors import ParadeError
+from parade.ink.drawing import Character, Drawing
+from parade.ink.geometry import Array
+from parade.ink.picture import Picture, channels, ink_of, resized, widened
+from parade.ink.trace import pen_width
+from parade.pipelines.recipes import recipe_for
+from parade.pipelines.settings.vary import DATASET_SIZE, DatasetSettings
+from parade.pipelines.sources import Source, load
+from parade.pipelines.vary import in_order
+
+TRACING_PEN = 4.0
+"""A drawing is reduced before it is traced, as long as its pen stays this many pixels wide."""
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Sample `i` depends on the seed and `i` alone. The drawings take turns."""
+
+    character: Character
+    settings: DatasetSettings
+    recipe: Recipe
+    turns: tuple[int, ...]
+    """The numbers of the drawings that are sampled."""
+    held_out: tuple[int, ...]
+    """The numbers of the drawings for validation."""
+    channels: int
+
+    @classmethod
+    def of(cls, character: Character, settings: DatasetSettings, recipe: Recipe) -> "Samples":
+        """With the recipe exactly as given."""
+        everyone = tuple(range(len(character.drawings)))
+        count = max(channels(stage) for drawing in character.drawings for stage in drawing.stages)
+        settings = replace(settings, size=settings.size or DATASET_SIZE)
+        return cls(character, settings, recipe, everyone, _held_out(character, settings), count)
+
+    @property
+    def train(self) -> "Samples":
+        return replace(self, turns=tuple(turn for turn in self.turns if turn not in self.held_out))
+
+    @property
+    def validation(self) -> "Samples":
+        if not self.held_out:
+            raise ParadeError("No drawings are set aside. Give a share of them as validation.")
+        return replace(self, turns=self.held_out)
+
+    @property
+    def shape(self) -> tuple[int, int, int, int]:
+        """Of one sample: stages, height, width, and 1, 3 or 4 channels."""
+        side = self.settings.size or DATASET_SIZE
+        return len(self.character.stages), side, side, self.channels
+
+    def origin(self, number: int) -> tuple[int, int]:
+        """The sample's drawing, and its number among all samples, whichever split they are in."""
+        rounds, turn = divmod(number, len(self.turns))
+        return self.turns[turn], rounds * len(self.character.drawings) + self.turns[turn]
+
+    def pictures(self, number: int) -> list[Picture]:
+        (turn, number), side, settings = self.origin(number), self.shape[1], self.settings
+        drawing = self.character.drawings[turn]
+        drawing = drawing if settings.resample else _reduced(drawing, side) or drawing
+        warp = self.recipe.sample(np.random.default_rng([settings.seed, number]), settings.strength, drawing)
+        stages = warp_stages(drawing, place(drawing, warp, (side, side)), not settings.resample)
+        return [widened(stage, self.channels) for stage in stages]
+
+    def __getitem__(self, number: int) -> Array:
+        """A uint8 array of `shape`."""
+        return np.stack(self.pictures(number)).reshape(self.shape)
+
+    def __iter__(self) -> Iterator[Array]:
+        """Without end."""
+        return map(self.__getitem__, count())
+
+    def arrays(self, n: int) -> Array:
+        """The first `n`, as one array, made on all cores."""
+        return np.fromiter(in_order(self.__getitem__, n), np.dtype((np.uint8, self.shape)), n)
+
+    def tf_data(self) -> Any:
+        """An endless `tf.data.Dataset` of the same samples in the same order."""
+        import tensorflow as tf
+
+        def made(number: Any) -> Any:
+            return tf.ensure_shape(tf.numpy_function(lambda i: self[int(i)], [number], tf.uint8), self.shape)
+
+        return tf.data.Dataset.counter().map(made, num_parallel_calls=tf.data.AUTOTUNE, deterministic=True)
+
+
+def samples(
+    source: Source, settings: DatasetSettings | None = None, *, recipe: Recipe | None = None
+) -> Samples:
+    """What `dataset` writes, with no files. Learned warps learn from the training drawings alone."""
+    character, settings = load(source), settings or DatasetSettings()
+    held_out = _held_out(character, settings)
+    known = [drawing for turn, drawing in enumerate(character.drawings) if turn not in held_out]
+    return Samples.of(character, settings, recipe_for(settings, known, character.stages, recipe))
+
+
+def _held_out(character: Character, settings: DatasetSettings) -> tuple[int, ...]:
+    total = len(character.drawings)
+    if not settings.validation:
+        return ()
+    if total < 2:
+        raise ParadeError(
+            f"{character.name}: one drawing cannot be split. Add more, or leave validation out."
+        )
+    count = min(max(1, round(settings.validation * total)), total - 1)
+    return tuple(sorted(np.random.default_rng(settings.seed).permutation(total)[:count].tolist()))
+
+
+@per_drawing
+def _reduced(drawing: Drawing, side: int) -> Drawing | None:
+    if max(drawing.size) < 2 * side:
+        return None
+    step = int(min(max(drawing.size) / side, pen_width(ink_of(drawing.stages[0])) / TRACING_PEN))
+    if step < 2:
+        return None
+    size = max(1, round(drawing.size[0] / step)), max(1, round(drawing.size[1] / step))
+    return Drawing(drawing.name, tuple(resized(stage, size) for stage in drawing.stages))
