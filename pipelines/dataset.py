@@ -97,7 +97,7 @@ def dataset(
 
 
 def replay(folder: str | Path, source: Source, number: int, *, recipe: Recipe | None = None) -> Array:
-    """Sample `number` of a dataset, made again from its manifest and the drawings, and checked against it.
+    """Sample `number` of a dataset, made again from its manifest and the drawings, and checked.
 
     `recipe` is needed only if the dataset's had a class of the user's own.
     """
@@ -118,7 +118,7 @@ def replay(folder: str | Path, source: Source, number: int, *, recipe: Recipe | 
     pictures = stream.pictures(number)
     if _entry(stream, number, pictures) != entry:
         raise ParadeError(
-            f"{path}: sample {number} comes out differently. Use the drawings, platform and version that made it."
+            f"{path}: sample {number} comes out differently. Use the same drawings, platform and version."
         )
     return np.stack(pictures).reshape(stream.shape)
 
