@@ -3,12 +3,12 @@
 import json
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from parade.errors import ParadeError
-from parade.ink.files import write_bytes
+from parade.ink.files import replacing, write_bytes
 
 RECORD = Path("preview/files.json")
 """Lists the files that a run wrote, which are the only ones that `force` deletes."""
@@ -45,6 +45,21 @@ def results(
         if is_new:
             with suppress(OSError):
                 folder.rmdir()
+
+
+@contextmanager
+def result_files(paths: Sequence[Path], force: bool, inputs: Iterable[object] = ()) -> Iterator[list[Path]]:
+    """A scratch file for each path. All take their places if all goes well, and otherwise none does."""
+    given = {Path(path).resolve() for path in inputs if isinstance(path, str | Path)}
+    for path in paths:
+        if path.is_dir():
+            raise ParadeError(f"{path}: this is a folder. Give a file to write.")
+        if path.resolve() in given:
+            raise ParadeError(f"{path}: this is an input, and would be replaced. Give another name.")
+        if path.exists() and not force:
+            raise ParadeError(f"{path}: the file exists. Give another name, or add --force to replace it.")
+    with ExitStack() as stack:
+        yield [stack.enter_context(replacing(path)) for path in paths]
 
 
 def _publish(scratch: Path, folder: Path, inputs: set[Path]) -> None:

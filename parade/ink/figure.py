@@ -1,0 +1,122 @@
+"""A whole character as shapes and strokes, ready to be placed, coloured and written in any format."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from parade.ink.geometry import Array, Frame, Size, bounds, look_up
+from parade.ink.layer import Layer, Pen, Shape, Strokes
+from parade.ink.picture import Colour, Picture, straight
+from parade.ink.render import inked
+from parade.ink.silhouette import canvas_for, fixed, mask_of, outlined, silhouette, smoothed
+
+WHITE: Colour = (255, 255, 255)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """Painted in this order: `body` in the `fill` colour, the `colouring`, then each of the `lines`."""
+
+    lines: dict[str, Layer]
+    """The inked layers by name. What a later one hides is already cut from the earlier ones."""
+    colouring: tuple[Shape, ...] = ()
+    body: tuple[Shape, ...] = ()
+    """The area that the lines enclose."""
+    fill: Colour | None = None
+    paper: Colour = WHITE
+    """What it was drawn on."""
+
+    @classmethod
+    def of(cls, layers: Mapping[str, Layer], paper: Colour = WHITE) -> "Figure":
+        lines: dict[str, Layer] = {}
+        colouring: list[Shape] = []
+        for name, layer in layers.items():
+            if layer.is_colouring:
+                colouring += map(smoothed, layer.fills)
+                continue
+            if layer.hides:
+                lines = {earlier: _cut(ink, layer.hides) for earlier, ink in lines.items()}
+            lines[name] = replace(layer, hides=())
+        body = silhouette(Layer.joined(list(lines.values())), colouring)
+        return cls(lines, tuple(colouring), body, paper=paper)
+
+    @cached_property
+    def ink(self) -> Layer:
+        return Layer.joined(list(self.lines.values()))
+
+    @cached_property
+    def pen(self) -> Pen:
+        """The pen that drew most of it."""
+        strokes = self.ink.strokes
+        colour = Counter(map(tuple, strokes.colours[::4].tolist())).most_common(1)[0][0]
+        return Pen(float(np.median(strokes.widths)), colour)
+
+    @cached_property
+    def points(self) -> Array:
+        shapes = (*self.ink.fills, *self.colouring, *self.body)
+        return np.concatenate([self.ink.strokes.points, *(shape.rings[0] for shape in shapes)])
+
+    @cached_property
+    def box(self) -> tuple[Array, Array]:
+        """The top left and bottom right corners around all that is painted."""
+        (low, high), reach = bounds(self.points), self.ink.strokes.widths.max() / 2
+        return low - reach, high + reach
+
+    @property
+    def extent(self) -> Array:
+        return np.asarray(self.box[1] - self.box[0])
+
+    @property
+    def beneath(self) -> dict[str, tuple[Shape, ...]]:
+        """The flat colour under the lines, as named layers."""
+        fill = tuple(replace(shape, colour=self.fill) for shape in self.body) if self.fill else ()
+        return {name: shapes for name, shapes in (("fill", fill), ("colour", self.colouring)) if shapes}
+
+    def moved(self, move: Callable[[Array], Array], pen_scale: float = 1.0) -> "Figure":
+        """Every point sent through `move`. Lines keep their width, times `pen_scale`."""
+        return replace(
+            self,
+            lines={name: layer.moved(move, pen_scale) for name, layer in self.lines.items()},
+            colouring=tuple(shape.moved(move) for shape in self.colouring),
+            body=tuple(shape.moved(move) for shape in self.body),
+        )
+
+    def framed(self, frame: Frame) -> "Figure":
+        return self.moved(frame, frame.scale)
+
+    def picture(self, size: Size) -> Picture:
+        """RGBA on a transparent canvas."""
+        flat = painted([shape for shapes in self.beneath.values() for shape in shapes], size)
+        return inked(flat, [self.ink])
+
+
+def painted(shapes: Sequence[Shape], size: Size) -> Picture:
+    """Flat shapes with smooth edges, as RGBA on a transparent canvas."""
+    canvas = np.zeros((size[1], size[0], 4), np.uint8)
+    for shape in shapes:
+        cv2.fillPoly(
+            canvas, [fixed(ring) for ring in shape.rings], [*shape.colour, 255], cv2.LINE_AA, shift=4
+        )
+    return straight(canvas)
+
+
+def _cut(layer: Layer, hides: tuple[Shape, ...]) -> Layer:
+    """The layer without what lies in `hides`, so that no format needs to paint over it."""
+    if not len(layer.strokes):
+        return layer
+    frame, size = canvas_for(layer)
+    hidden = mask_of([shape.moved(frame) for shape in hides], size)
+    strokes = layer.strokes.subdivided(2 / frame.scale)
+    shows = look_up(hidden, frame(strokes.points)) == 0
+    runs = np.cumsum((np.diff(strokes.ids, prepend=-1) != 0) | ~shows, dtype=np.int32)
+    shows &= np.bincount(runs, shows)[runs] > 1
+    fills: list[Shape] = []
+    for fill in layer.fills:
+        area = mask_of([fill.moved(frame)], size)
+        parts = outlined(area > hidden, frame) if (area & hidden).any() else (fill,)
+        fills += [replace(part, colour=fill.colour) for part in parts]
+    return Layer(Strokes(strokes.points, strokes.widths, strokes.colours, runs)[shows], tuple(fills))

@@ -1,0 +1,71 @@
+"""Ink, fill and ground colours, put on a figure after it is drawn."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from parade.ink.figure import WHITE, Figure
+from parade.ink.layer import BLACK, Shape
+from parade.ink.picture import Colour
+
+CONTRAST = 70
+"""Lines show on a fill whose lightness differs from theirs by this many levels."""
+NEAR_WHITE = 240
+"""A colouring's whites, such as eyes and teeth, stay white in every palette."""
+
+
+@dataclass(frozen=True)
+class Palette:
+    """Whatever is not given stays as it was drawn."""
+
+    ink: Colour | None = None
+    """Replaces the main pen's colour. Lines in other colours keep theirs."""
+    fills: tuple[Colour, ...] = ()
+    ground: Colour | None = None
+    transparent: bool = False
+    """No ground at all."""
+    hollow: bool = False
+    """No fill and no colouring: the ground shows through the figure."""
+
+    def ground_for(self, paper: Colour) -> Colour | None:
+        return None if self.transparent else self.ground or paper
+
+    def on(self, figure: Figure, turn: int = 0) -> Figure:
+        """The figure in these colours. Figures with no colouring take the fills by their `turn`."""
+        pen = replace(figure.pen, colour=self.ink or figure.pen.colour)
+        figure = replace(
+            figure, lines={name: ink.penned(figure.pen, pen) for name, ink in figure.lines.items()}
+        )
+        if self.hollow:
+            return replace(figure, colouring=())
+        if self.fills and not figure.colouring:
+            return replace(figure, fill=self.fills[turn % len(self.fills)])
+        if self.fills:
+            figure = replace(figure, colouring=_recoloured(figure.colouring, self.fills))
+        if self.ground_for(figure.paper) == figure.paper:
+            return figure
+        choices = (figure.paper, self.ground or BLACK, WHITE, BLACK)
+        showing = (fill for fill in choices if abs(lightness(fill) - lightness(pen.colour)) > CONTRAST)
+        return replace(figure, fill=next(showing))
+
+
+def lightness(colour: Colour) -> float:
+    return 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]
+
+
+def _recoloured(shapes: tuple[Shape, ...], fills: tuple[Colour, ...]) -> tuple[Shape, ...]:
+    """The colours take the fills in order of area. Any left over become tints and shades of the first."""
+    areas: dict[Colour, float] = defaultdict(float)
+    for shape in shapes:
+        outer, *holes = (cv2.contourArea(ring) for ring in shape.rings)
+        areas[shape.colour] += outer - sum(holes)
+    ranked = sorted((colour for colour in areas if min(colour) < NEAR_WHITE), key=lambda c: -areas[c])
+    new = dict(zip(ranked, fills, strict=False))
+    for colour in ranked[len(fills) :]:
+        change = (lightness(colour) - lightness(ranked[0])) / 160
+        share = float(np.clip(abs(change), 0.2, 0.7))
+        mixed = np.multiply(fills[0], 1 - share) + (255 * share if change > 0 else 0)
+        new[colour] = tuple(mixed.round().astype(int).tolist())
+    return tuple(replace(shape, colour=new.get(shape.colour, shape.colour)) for shape in shapes)

@@ -1,0 +1,76 @@
+"""From a file's record of its origin to the same character again, or to close relatives of it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from parade.errors import ParadeError
+from parade.ink.drawing import Drawing
+from parade.ink.export.origin import read_origin
+from parade.pipelines.finished import COLOURS, Finished
+from parade.pipelines.model import Model
+from parade.pipelines.settings.base import Settings
+from parade.pipelines.settings.draw import DrawSettings
+from parade.pipelines.settings.files import DrawFileSettings
+
+RELATIVES = 12
+"""How many `--like` gives by default."""
+
+
+def draw_options(settings: DrawSettings) -> dict[str, Any]:
+    """What `Model.draw` takes of the settings."""
+    return {field.name: getattr(settings, field.name) for field in fields(DrawSettings)}
+
+
+def changed(settings: Settings) -> dict[str, Any]:
+    """The settings that are not at their default."""
+    default = type(settings)()
+    return {name: value for name, value in vars(settings).items() if value != getattr(default, name)}
+
+
+@dataclass(frozen=True, eq=False)
+class Recalled:
+    """How to draw the character in a file."""
+
+    name: str
+    model: Model
+    sketches: list[Path | Drawing]
+    settings: DrawFileSettings
+
+    def again(self) -> Finished:
+        return self._take(self.settings.take, self.name)
+
+    def relatives(self, count: int, seed: int) -> Iterator[Finished]:
+        for number in range(1, count + 1):
+            take = np.random.default_rng([seed, self.settings.take, number]).integers(1, 2**40)
+            yield self._take(int(take), f"{self.name}-like-{number:02}")
+
+    def _take(self, take: int, name: str) -> Finished:
+        (finished,) = self.model.draw(*self.sketches, **draw_options(replace(self.settings, take=take)))
+        return replace(finished, name=name)
+
+
+def recall(path: Path, model: Model, sketches: list[Path | Drawing], wanted: DrawFileSettings) -> Recalled:
+    """The file's own settings, except for those that `wanted` changes. Its seed and number always hold."""
+    origin, changes = read_origin(path), changed(wanted)
+    try:
+        colours = {} if changes.keys() & COLOURS else origin["colours"]
+        which = {"seed": origin["settings"]["seed"], "first": origin["number"]}
+        which["n"] = 1 if origin["varied"] else None
+        settings = DrawFileSettings(**origin["settings"] | colours | changes | which)
+        digest, sketch = origin["model"], origin["sketch"]
+    except (KeyError, TypeError, ParadeError) as error:
+        raise ParadeError(
+            f"{path}: this is not one character from a model. Give a file from draw."
+        ) from error
+    if digest != model.stored.training["run"][:16]:
+        raise ParadeError(f"{path}: another model drew this. Give that model.")
+    if len(sketches) > 1:
+        sketches = [given for given in sketches if given.name == sketch] or sketches
+    if len(sketches) != bool(sketch):
+        cure = f"the sketch {sketch}. Give that one" if sketch else "the model's own drawings. Give no sketch"
+        raise ParadeError(f"{path}: it was drawn from {cure} after the model.")
+    return Recalled(path.stem, model, sketches, settings)

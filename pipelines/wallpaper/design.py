@@ -1,0 +1,49 @@
+"""A tile or a panel as a `Page`, with no files: `page_image(design(cast, settings), dpi)` shows it."""
+
+from dataclasses import asdict
+
+import numpy as np
+
+from parade.ink.export.page import Page, Placed
+from parade.pipelines.cast import Cast
+from parade.pipelines.settings.scene import WallpaperSettings
+from parade.pipelines.wallpaper.lattice import lattice
+from parade.pipelines.wallpaper.rows import rows
+from parade.pipelines.wallpaper.tossed import string, tossed
+from parade.pipelines.wallpaper.wall import Wall
+
+
+def design(cast: Cast, settings: WallpaperSettings, panel: int | None = None) -> Page:
+    """The tile or, where the settings ask for endless panels, the one of this number or else the first."""
+    wall, numbers = Wall(cast, settings), settings.numbers
+    number = (panel or numbers[0]) if numbers else 0
+    layout = {"tossed": tossed, "parade": rows}.get(settings.repeat, lattice)
+    own = layout(wall, number)
+    if not numbers:
+        before = after = own
+    elif settings.repeat == "tossed":
+        before, after = [], string(wall, number + 1)
+    elif settings.repeat in ("brick", "parade"):
+        before, after = layout(wall, number - 1), layout(wall, number + 1)
+    else:
+        before = after = []
+
+    placed = []
+    for across, figures in ((-1, before), (0, own), (1, after)):
+        for figure in figures:
+            for down in (-1, 0, 1):
+                low, high = np.add(figure.box, (across * wall.width, down * wall.height))
+                if (high > -wall.size / 50).all() and (
+                    low - wall.size / 50 < (wall.width, wall.height)
+                ).all():
+                    placed.append(Placed(figure, across, down))
+
+    def along_rows(one: Placed) -> tuple[int, float]:
+        """Back and forth down the page, which keeps a plotter's travel short."""
+        x, y = np.add(one.figure.box[0], (one.across * wall.width, one.down * wall.height))
+        return int(y // wall.size), x * (-1) ** int(y // wall.size % 2)
+
+    recorded = asdict(settings) | {"panel": number or None, "panels": None}
+    origin = {"characters": [kind.label for kind in cast.kinds], "settings": recorded}
+    ground = wall.palette.ground_for(cast.paper)
+    return Page(wall.width, wall.height, tuple(sorted(placed, key=along_rows)), ground, origin)
