@@ -64,7 +64,7 @@ def outlined(mask: Array, frame: Frame) -> tuple[Shape, ...]:
 def smoothed(shape: Shape) -> Shape:
     """Without the steps of the pixels that it was traced from. Rings with few points have none."""
     rings = (gaussian_filter1d(r, 1.5, axis=0, mode="wrap")[::2] if len(r) > 24 else r for r in shape.rings)
-    return Shape(tuple(rings), shape.colour)
+    return Shape(tuple(np.ascontiguousarray(ring, np.float32) for ring in rings), shape.colour)
 
 
 def fixed(points: Array) -> Array:

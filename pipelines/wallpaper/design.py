@@ -1,15 +1,17 @@
 """A tile or a panel as a `Page`, with no files: `page_image(design(cast, settings), dpi)` shows it."""
 
 from dataclasses import asdict
+from functools import cache, partial
 
 import numpy as np
 
 from parade.ink.export.page import Page, Placed
+from parade.ink.figure import Figure
 from parade.pipelines.cast import Cast
 from parade.pipelines.settings.scene import WallpaperSettings
 from parade.pipelines.wallpaper.lattice import lattice
 from parade.pipelines.wallpaper.rows import rows
-from parade.pipelines.wallpaper.tossed import string, tossed
+from parade.pipelines.wallpaper.tossed import tossed
 from parade.pipelines.wallpaper.wall import Wall
 
 
@@ -17,19 +19,8 @@ def design(cast: Cast, settings: WallpaperSettings, panel: int | None = None) ->
     """The tile or, where the settings ask for endless panels, the one of this number or else the first."""
     wall, numbers = Wall(cast, settings), settings.numbers
     number = (panel or numbers[0]) if numbers else 0
-    layout = {"tossed": tossed, "parade": rows}.get(settings.repeat, lattice)
-    own = layout(wall, number)
-    if not numbers:
-        before = after = own
-    elif settings.repeat == "tossed":
-        before, after = [], string(wall, number + 1)
-    elif settings.repeat in ("brick", "parade"):
-        before, after = layout(wall, number - 1), layout(wall, number + 1)
-    else:
-        before = after = []
-
     placed = []
-    for across, figures in ((-1, before), (0, own), (1, after)):
+    for across, figures in _laid_out(wall, number).items():
         for figure in figures:
             for down in (-1, 0, 1):
                 low, high = np.add(figure.box, (across * wall.width, down * wall.height))
@@ -47,3 +38,13 @@ def design(cast: Cast, settings: WallpaperSettings, panel: int | None = None) ->
     origin = {"characters": [kind.label for kind in cast.kinds], "settings": recorded}
     ground = wall.palette.ground_for(cast.paper)
     return Page(wall.width, wall.height, tuple(sorted(placed, key=along_rows)), ground, origin)
+
+
+def _laid_out(wall: Wall, panel: int) -> dict[int, list[Figure]]:
+    """The panel's figures, and those of the neighbours at -1 and 1 that can reach into it."""
+    repeat = wall.settings.repeat
+    if repeat == "tossed":
+        return dict(enumerate(tossed(wall, panel)))
+    steps = {"parade": (-1, 0, 1), "brick": (-1, 0)}.get(repeat, (0,))
+    layout = cache(partial(rows if repeat == "parade" else lattice, wall))
+    return {step: layout(wall.beside(panel, step)) for step in steps}

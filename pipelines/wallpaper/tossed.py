@@ -35,22 +35,17 @@ class _Stamp:
     """What each taken cell scores: a little if it is near the figure, and `-CLASH` if it is under it."""
 
 
-def tossed(wall: Wall, panel: int) -> list[Figure]:
-    """The figures of the panel's left edge and of its inside."""
+def tossed(wall: Wall, panel: int) -> tuple[list[Figure], list[Figure]]:
+    """The figures of the panel's left edge and its inside, and those of the next panel's left edge."""
     figures, left = _string(wall, panel)
-    right = left if wall.beside(panel, 1) == panel else _string(wall, panel + 1)[1]
+    following, right = _string(wall, panel + 1) if wall.settings.numbers else (figures, left)
     middle = left.shape[1] // 2
     taken = np.hstack([left[:, middle:], right[:, :middle]])
-    return figures + _fill(wall, panel, taken, range(taken.shape[1]), len(figures), 0)
-
-
-def string(wall: Wall, panel: int) -> list[Figure]:
-    """The figures of the panel's left edge alone, which are all that reach into another panel."""
-    return _string(wall, panel)[0]
+    return figures + _fill(wall, panel, taken, range(taken.shape[1]), len(figures), 0), following
 
 
 def _string(wall: Wall, panel: int) -> tuple[list[Figure], Array]:
-    """With their map, which is as wide as a panel and has the edge down its middle."""
+    """The figures on the panel's left edge, and their map, which has that edge down its middle."""
     rows, columns = (round(side / wall.size * DETAIL) for side in (wall.height, wall.width))
     taken, middle = np.zeros((rows, columns), np.uint8), columns // 2
     return _fill(wall, panel, taken, range(middle, middle + 1), 0, middle), taken
