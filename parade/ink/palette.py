@@ -12,6 +12,8 @@ from parade.ink.picture import Colour
 
 CONTRAST = 70
 """Lines show on a fill whose lightness differs from theirs by this many levels."""
+SHADE = 28
+"""A colour within this many levels of another is a shade of it."""
 NEAR_WHITE = 240
 """A colouring's whites, such as eyes and teeth, stay white in every palette."""
 
@@ -56,16 +58,20 @@ def lightness(colour: Colour) -> float:
 
 
 def _recoloured(shapes: tuple[Shape, ...], fills: tuple[Colour, ...]) -> tuple[Shape, ...]:
-    """The colours take the fills in order of area. Any left over become tints and shades of the first."""
+    """The colours take the fills in order of area. Shades, and any left over, follow the nearest."""
     areas: dict[Colour, float] = defaultdict(float)
     for shape in shapes:
         outer, *holes = (cv2.contourArea(ring) for ring in shape.rings)
         areas[shape.colour] += outer - sum(holes)
     ranked = sorted((colour for colour in areas if min(colour) < NEAR_WHITE), key=lambda c: -areas[c])
-    new = dict(zip(ranked, fills, strict=False))
-    for colour in ranked[len(fills) :]:
-        change = (lightness(colour) - lightness(ranked[0])) / 160
-        share = float(np.clip(abs(change), 0.2, 0.7))
-        mixed = np.multiply(fills[0], 1 - share) + (255 * share if change > 0 else 0)
-        new[colour] = tuple(mixed.round().astype(int).tolist())
+    new: dict[Colour, Colour] = {}
+    unused = list(fills)
+    for colour in ranked:
+        gaps = {other: np.abs(np.subtract(colour, other)).max() for other in new}
+        if unused and min(gaps.values(), default=255) > SHADE:
+            new[colour] = unused.pop(0)
+        else:
+            nearest = min(gaps, key=gaps.__getitem__)
+            shade = np.add(new[nearest], round(lightness(colour) - lightness(nearest)))
+            new[colour] = tuple(shade.clip(0, 255).tolist())
     return tuple(replace(shape, colour=new.get(shape.colour, shape.colour)) for shape in shapes)

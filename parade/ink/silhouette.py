@@ -111,10 +111,13 @@ def _bridges(strokes: Strokes) -> list[Array]:
 def _between_legs(areas: Array, stats: Array, painted: Array) -> list[int]:
     """Areas low on the figure that are shut off from the ground only where two feet touch.
 
-    Such a space borders several parts, and the ground hardly at all. A leg between two spaces looks
-    the same, so candidates that border each other stay filled, unless a colouring tells them apart.
+    Such a space borders several parts and hardly any ground. It is left bare by a colouring or, where
+    there is none, is upright and under the trunk. A leg between two spaces can look the same, so
+    candidates that border each other stay filled.
     """
     outside, reach = areas[0, 0], 3
+    sizes = np.where(np.isin(np.arange(len(stats)), (0, outside)), 0, stats[:, cv2.CC_STAT_AREA])
+    trunk = sizes.argmax() if sizes.max() > 0.3 * sizes.sum() else None
     candidates = {}
     for label, (x, y, width, height, count) in enumerate(stats.tolist()):
         if label in (0, outside) or y < (1 - LEGS) * len(areas) - 0.3 * height or count < 2 * PEN**2:
@@ -124,9 +127,10 @@ def _between_legs(areas: Array, stats: Array, painted: Array) -> list[int]:
         around = areas[box][(cv2.dilate(area.view(np.uint8), None, iterations=2) > 0) & ~area]
         borders = np.bincount(around[around > 0], minlength=len(stats))
         neighbours = set(np.flatnonzero(borders > PEN).tolist())
-        below = areas[y + height : y + height + len(areas) // 7, x : x + width]
+        below = areas[y + height : y + height + len(areas) // 10, x : x + width]
         is_pinched = borders[outside] < 0.06 * borders.sum() and (below == outside).any()
         is_bare = painted[box][area].mean() < 0.5
-        if is_pinched and is_bare and len(neighbours) >= 3 and (painted.any() or height > 1.2 * width):
+        is_under_trunk = trunk in neighbours and height > max(1.2 * width, 0.1 * len(areas))
+        if is_pinched and is_bare and len(neighbours) >= 3 and (painted.any() or is_under_trunk):
             candidates[label] = neighbours
     return [label for label, neighbours in candidates.items() if neighbours.isdisjoint(candidates)]

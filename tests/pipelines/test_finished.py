@@ -164,6 +164,19 @@ def test_every_format_can_be_made_again_and_names_no_folder(model, tmp_path, kin
     assert second.read_bytes() == first.read_bytes()
 
 
+def test_recipes_and_masks_are_recorded_without_their_folders(plain, tmp_path):
+    given = {
+        "recipe_file": "/home/a,b/r.toml",
+        "pins": r"0.5/0.2/0.1,C:\me@work\m.png",
+        "expression": "fat:2@../x/m.png,tall@.5/.5",
+    }
+    replace(plain, origin=plain.origin | {"settings": plain.origin["settings"] | given}).save(
+        tmp_path / "a.png"
+    )
+    recorded = read_origin(tmp_path / "a.png")["settings"]
+    assert [recorded[name] for name in given] == ["r.toml", "0.5/0.2/0.1,m.png", "fat:2@m.png,tall@.5/.5"]
+
+
 def test_like_gives_close_relatives(model_folder, tmp_path):
     assert (
         draw(model_folder, "-n", 7, "--seed", 3, "--strength", 2, "--draft-only", "-o", tmp_path / "a") == 0
