@@ -35,14 +35,19 @@ def widened(picture: Picture, count: int) -> Picture:
     return wide
 
 
-def narrowed(rgba: Picture) -> Picture:
-    """An RGBA picture without the channels that say nothing."""
-    red, green, blue, alpha = cv2.split(rgba)
-    if alpha.min() < 255:
-        return rgba
-    is_grey = np.array_equal(red, green) and np.array_equal(red, blue)
-    narrow: Picture = red if is_grey else cv2.merge([red, green, blue])
-    return narrow
+def narrowed(picture: Picture) -> Picture:
+    """The picture without the channels that say nothing."""
+    if channels(picture) == 4 and picture[..., 3].min() == 255:
+        picture = cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)
+    # A sample of rows settles most colour pictures.
+    if channels(picture) == 3 and all(_is_grey(rows) for rows in (picture[::64], picture)):
+        return np.ascontiguousarray(picture[..., 0])
+    return picture
+
+
+def _is_grey(rgb: Picture) -> bool:
+    red, green, blue = cv2.split(rgb)
+    return np.array_equal(red, green) and np.array_equal(red, blue)
 
 
 def paper_of(picture: Picture) -> Array:

@@ -2,9 +2,11 @@ import struct
 import zlib
 
 import numpy as np
+import pillow_heif
 import pytest
+from artwork import ink_gap
 from doodles import beetle, save
-from PIL import Image, ImageOps
+from PIL import Image, ImageCms, ImageOps
 
 from parade.errors import ParadeError
 from parade.ink.files import read_picture, replacing, write_png
@@ -73,3 +75,43 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
         partial.write_text("ne")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("form", "mode"),
+    [
+        *[("JPEG", "CMYK"), ("BMP", "1"), ("GIF", "P"), ("WEBP", "RGB"), ("HEIF", "RGB"), ("PNG", "P")],
+        *[("TIFF", mode) for mode in ("1", "CMYK", "F", "LAB")],
+    ],
+)
+def test_every_format_is_known_by_its_content(tmp_path, form, mode):
+    pillow_heif.register_heif_opener()
+    image = (
+        Image.fromarray(GREY).convert("RGB").convert(mode, dither=Image.Dither.NONE, colors=256, palette=1)
+    )
+    image.save(tmp_path / "wrong.svg", form)
+    assert ink_gap([read_picture(tmp_path / "wrong.svg")], [GREY]) < 0.15
+
+
+@pytest.mark.parametrize("form", ["TIFF", "HEIF", "WEBP", "PNG"])
+def test_other_formats_are_turned_upright_once(tmp_path, form):
+    pillow_heif.register_heif_opener()
+    exif = Image.Exif()
+    exif[0x112] = 6
+    path = save(tmp_path / "a", np.rot90(GREY), format=form, exif=exif.tobytes())
+    assert ink_gap([read_picture(path)], [GREY]) < 0.15
+
+
+def test_a_colour_profile_is_applied(tmp_path):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = profile.replace(b"rXYZ", b"####").replace(b"bXYZ", b"rXYZ").replace(b"####", b"bXYZ")
+    red = np.full((4, 4, 4), (255, 0, 0, 99), np.uint8)
+    assert np.array_equal(read_picture(save(tmp_path / "a.png", red, icc_profile=profile)), red)
+    blue = read_picture(save(tmp_path / "a.png", red, icc_profile=swapped))
+    assert np.abs(blue - np.array([0, 0, 255, 99])).max() <= 2
+
+
+def test_a_format_that_cannot_be_read_gets_advice(tmp_path):
+    (tmp_path / "a.png").write_bytes(b"%PDF-1.7")
+    with pytest.raises(ParadeError, match="Export it as SVG or PNG"):
+        read_picture(tmp_path / "a.png")

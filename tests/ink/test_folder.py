@@ -2,7 +2,7 @@ import shutil
 
 import numpy as np
 import pytest
-from doodles import beetle, save
+from doodles import beetle, oval, picture, save
 
 import parade
 from parade.errors import ParadeError
@@ -22,11 +22,11 @@ def test_any_names_in_natural_order_with_litter_ignored(tmp_path):
 
 FAULTS = {
     "missing": (lambda path: path.unlink(), "stage is missing"),
-    "size": (lambda path: save(path, beetle(1)[1][:200]), "256 x 200"),
+    "size": (lambda path: save(path, beetle(1)[1][:180]), "256 x 180"),
     "unreadable": (lambda path: path.write_text("no"), "not a readable"),
     "blank": (lambda path: save(path, np.full((256, 256), 255, np.uint8)), "blank"),
     "identical": (lambda path: save(path, beetle(1)[0]), "adds no ink"),
-    "moved": (lambda path: save(path, np.roll(beetle(1)[1], 15, (0, 1))), "have moved"),
+    "other": (lambda path: save(path, picture([oval(60, 60, 50, 20)])), "have moved"),
     "twice": (lambda path: save(path.with_suffix(".bmp"), beetle(1)[1]), "same name"),
 }
 
@@ -55,6 +55,6 @@ def test_an_empty_folder_and_a_stray_file_are_errors(beetles, tmp_path):
 )
 def test_bundled_characters_are_whole_and_their_sketches_unseen(name, stages):
     character = parade.load(name)
-    assert (len(character.drawings), " ".join(character.stages)) == (9, stages)
+    assert (len(character.drawings), " ".join(character.stages).removesuffix(" colour")) == (9, stages)
     sketches = {parade.load(path).drawings[0].stages[0].tobytes() for path in parade.bundled_sketches(name)}
     assert len(sketches - {drawing.stages[0].tobytes() for drawing in character.drawings}) == 3

@@ -1,0 +1,214 @@
+"""From a drawing's pages to its stages: in order, in register, and each showing the earlier ones."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from scipy.ndimage import binary_fill_holes
+from skimage.morphology import skeletonize
+
+from parade.errors import ParadeError
+from parade.ink.colouring import is_colouring
+from parade.ink.drawing import changes
+from parade.ink.geometry import Array
+from parade.ink.picture import (
+    Picture,
+    blank,
+    channels,
+    difference,
+    flattened,
+    narrowed,
+    paper_of,
+    premultiplied,
+    resized,
+    size_of,
+    straight,
+    widened,
+)
+from parade.ink.reading.align import homography, registered
+from parade.ink.reading.pages import Page, is_painted
+
+KEPT = 0.5
+"""A stage that has this share of the earlier one's ink shows that stage. It may hide the rest."""
+
+
+def kept(before: Page, after: Page) -> float:
+    """The share of the earlier ink that is in the same place in the later page."""
+    if size_of(before.picture) != size_of(after.picture) or before.is_blank:
+        return 0
+    count = max(channels(before.picture), channels(after.picture))
+    old, new = (flattened(widened(page.picture, count)) for page in (before, after))
+    paper = blank(size_of(old), paper_of(old))
+    # Against the earlier paper, since colour may fill the later page to its edges.
+    still = difference(new, paper)[before.marks] > 0.5 * difference(old, paper)[before.marks]
+    return float(still.mean())
+
+
+def continues(before: Page, after: Page) -> bool:
+    """Whether the later page is the earlier one with more drawn on it."""
+    if before.is_photo and after.is_photo:
+        return homography(before.picture, after.picture) is not None
+    return kept(before, after) > 0.8 and amount(after) > 1.02 * amount(before)
+
+
+def shows_earlier(before: Page, page: Page) -> bool:
+    """Whether a page is a whole stage, as opposed to a layer alone."""
+    if page.is_photo or size_of(before.picture) != size_of(page.picture):
+        return True
+    if is_painted(page.picture):
+        # Colour on its own runs beneath the lines, but is not their colour.
+        old, new = (widened(flattened(each.picture), 3) for each in (before, page))
+        return bool(np.count_nonzero(difference(old, new)[before.marks] < 80) > KEPT * before.marks.sum())
+    if kept(before, page) > KEPT:
+        return True
+    has_more = page.marks.sum() > before.marks.sum()
+    return (
+        has_more
+        and not _is_clear(page.picture)
+        and homography(before.picture, page.picture, is_scan=True) is not None
+    )
+
+
+def _is_clear(picture: Picture) -> bool:
+    return channels(picture) == 4 and bool(paper_of(picture)[3] < 128)
+
+
+def order_by_ink(drawings: Sequence[Sequence[Page]]) -> tuple[list[int], bool]:
+    """The order of stages whose names have none, and whether the ink leaves no doubt of it."""
+    count = len(drawings[0])
+    amounts = np.mean([[amount(page) for page in pages] for pages in drawings], axis=0)
+    order: list[int] = np.argsort(amounts, kind="stable").tolist()
+    votes = [shows_earlier(pages[a], pages[b]) for pages in drawings for a, b in pairwise(order)]
+    if np.mean(votes) > 0.5:
+        return order, True
+    leaning = np.mean([_leaning(pages) for pages in drawings], axis=0)
+    return sorted(range(count), key=lambda index: leaning[index]), False
+
+
+def amount(page: Page) -> float:
+    """How much is drawn. For a photo, in a form that the camera's distance does not change."""
+    if not page.is_photo:
+        return float(page.marks.mean()) + is_painted(page.picture)
+    # The lines' length, in pen widths.
+    return float(skeletonize(page.marks).sum()) ** 2 / max(int(page.marks.sum()), 1)
+
+
+def _leaning(pages: Sequence[Page]) -> Array:
+    """How much each layer depends on the others: its lines end on them, or it lies inside them."""
+    marks = [resized(page.marks.astype(np.float32), (384, 384)) > 0.1 for page in pages]
+    near = [cv2.dilate(mask.view(np.uint8), None, iterations=2) > 0 for mask in marks]
+    inside = [binary_fill_holes(mask) & ~mask for mask in near]
+    leaning = np.array([10.0 * is_painted(page.picture) - page.marks.mean() for page in pages])
+    for index, mask in enumerate(marks):
+        lines = skeletonize(mask).view(np.uint8)
+        ends = (cv2.boxFilter(lines, -1, (3, 3), normalize=False) == 2) & (lines > 0)
+        for other in set(range(len(pages))) - {index}:
+            resting = near[other][ends].sum() / (ends.sum() + 1)
+            enclosed = inside[other][mask].sum() / (mask.sum() + 1)
+            leaning[index] += resting + 2 * enclosed
+            leaning[other] -= resting + 2 * enclosed
+    return leaning
+
+
+def stages_of(pages: Sequence[Page], alone: Sequence[bool]) -> tuple[tuple[Picture, ...], bool]:
+    """The stages, and whether they had to be aligned. `alone` tells which pages are a layer alone."""
+    stages = [pages[0].inked()]
+    for page, is_alone in zip(pages[1:], alone[1:], strict=True):
+        if is_alone:
+            _require_one_canvas(stages[-1], page)
+            whole = _overlaid(
+                stages[-1].picture, (page if is_painted(page.picture) else page.inked()).picture
+            )
+            page = Page(page.path, whole)
+        stages.append(page.inked())
+    pictures = [stage.picture for stage in stages]
+    in_place = [_is_in_place(*pair) for pair in pairwise(stages)]
+    if not all(in_place):
+        maps = [
+            np.eye(3) if fits else _map(*pair) for fits, pair in zip(in_place, pairwise(stages), strict=True)
+        ]
+        pictures = registered(pictures, maps)
+    pictures = alike(pictures)
+    for (earlier, later), (before, after) in zip(pairwise(pages), pairwise(pictures), strict=True):
+        old, added, _ = changes(before, after)
+        if np.count_nonzero((added > 0.5) & (old < 0.2)) < 4 and not is_colouring(before, after):
+            raise ParadeError(
+                f"{later.path}: it adds no ink to {earlier.path}. Save it with its new layer showing, "
+                "and number the stages in the order they were drawn."
+            )
+    return tuple(pictures), not all(in_place)
+
+
+def alike(pictures: Sequence[Picture]) -> list[Picture]:
+    """With the same channels. Where only some stages were saved with their paper, all get it."""
+    if len({_is_clear(picture) for picture in pictures}) > 1:
+        pictures = [flattened(picture) for picture in pictures]
+    count = max(channels(picture) for picture in pictures)
+    return [widened(picture, count) for picture in pictures]
+
+
+def _is_in_place(before: Page, after: Page) -> bool:
+    if before.is_photo and after.is_photo:
+        return False
+    share = kept(before, after)
+    if share > 0.9 or share <= KEPT:
+        return share > 0.9
+    # Either a part is hidden, or all has slipped by less than a line's width.
+    shift = homography(before.picture, after.picture, is_scan=True)
+    if shift is None:
+        return True
+    points = _points(before)
+    return bool(np.median(np.abs(cv2.perspectiveTransform(points, shift) - points).max(2)) < 0.7)
+
+
+def _points(page: Page) -> Array:
+    return np.argwhere(page.marks)[None, ::16, ::-1].astype(np.float32)
+
+
+def _map(before: Page, after: Page) -> Array:
+    matrix = homography(before.picture, after.picture)
+    if matrix is not None:
+        moved = cv2.perspectiveTransform(_points(before), matrix)
+        if after.is_photo or ((moved > -2) & (moved < np.add(size_of(after.picture), 2))).all():
+            return matrix
+    if after.is_photo:
+        raise ParadeError(
+            f"{after.path}: the lines of {before.path} are not found in it. "
+            "Photograph the same sheet after each stage, whole and from straight above."
+        )
+    _require_one_canvas(before, after)
+    raise ParadeError(
+        f"{after.path}: most lines of {before.path} are missing or have moved. "
+        "Save each stage with the earlier ones showing, in the same place."
+    )
+
+
+def _require_one_canvas(before: Page, after: Page) -> None:
+    if size_of(after.picture) != size_of(before.picture):
+        new, old = ("{} x {}".format(*size_of(page.picture)) for page in (after, before))
+        raise ParadeError(
+            f"{after.path}: it is {new} px, but {before.path} is {old}. Save every stage on one canvas."
+        )
+
+
+def _overlaid(stage: Picture, layer: Picture) -> Picture:
+    """A layer that was saved alone, over the stage before it; or beneath, if it is flat colour."""
+    if channels(layer) == 4 and layer[..., 3].min() < 128:
+        is_beneath = is_painted(layer) and is_colouring(stage, _merged(stage, layer))
+        if is_beneath and channels(stage) < 4:
+            return _merged(stage, layer)
+        below, above = (
+            premultiplied(widened(p, 4)) for p in ((layer, stage) if is_beneath else (stage, layer))
+        )
+        over = cv2.add(above, cv2.multiply(below, cv2.merge([255 - above[..., 3]] * 4), scale=1 / 255))
+        return narrowed(straight(over))
+    return _merged(stage, layer)
+
+
+def _merged(stage: Picture, layer: Picture) -> Picture:
+    """Of two pictures on paper, each pixel from the one that has more ink there."""
+    below, above = alike([flattened(stage), flattened(layer)])
+    paper = blank(size_of(below), paper_of(below))
+    stronger = difference(above, paper) > difference(below, paper)
+    return np.where(stronger if below.ndim == 2 else stronger[..., None], above, below)
