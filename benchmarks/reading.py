@@ -31,7 +31,7 @@ def photo() -> Image.Image:
 
 
 def samples(folder: Path) -> dict[str, Path]:
-    # Phones use a wide-gamut profile. Under another name, sRGB takes the same work to convert.
+    # Pillow's own profile is converted like any other, so it stands in for a phone's wide gamut.
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     exif = Image.Exif()
     exif[0x112] = 6
@@ -43,9 +43,9 @@ def samples(folder: Path) -> dict[str, Path]:
     Image.new("1", (12_000, 12_000)).save(folder / "wide.png")
     with zipfile.ZipFile(folder / "many.ora", "w") as archive:
         archive.writestr("stack.xml", f'<image w="9" h="9"><stack>{"<layer/>" * 10_000}</stack></image>')
-    with zipfile.ZipFile(folder / "big.ora", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        with archive.open("data/0.png", "w") as entry:
-            entry.writelines([bytes(1 << 20)] * 1000)
+    big = zipfile.ZipFile(folder / "big.ora", "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with big, big.open("data/0.png", "w") as entry:
+        entry.writelines([bytes(1 << 20)] * 1000)
     (folder / "deep.svg").write_text(f"<svg>{'<g>' * 100_000}{'</g>' * 100_000}</svg>")
     return {
         "48-megapixel JPEG, turned, with a profile": folder / "photo.jpg",

@@ -53,6 +53,8 @@ class Page:
         return bool(np.count_nonzero(self.marks) < 16)
 
     def inked(self) -> "Page":
+        if self.is_blank and max(size := size_of(self.picture)) < 16:
+            raise ParadeError(f"{self.path}: it is only {size[0]} x {size[1]} px. Save it at a larger size.")
         if self.is_blank:
             raise ParadeError(
                 f"{self.path}: the picture is blank, or nearly. Save it again with its ink showing."
@@ -162,7 +164,9 @@ def _colour_last(document: Document) -> None:
     count, first = len(document.plates), 0
     while first < count - 1 and is_painted(document.picture([first])):
         first += 1
-    if first and is_colouring(document.picture(range(first, count)), document.picture(range(count))):
+    if not first or is_painted(lines := document.picture(range(first, count))):
+        return
+    if is_colouring(lines, document.picture(range(count))):
         colour = [plate for plates in document.plates[:first] for plate in plates]
         document.names = [*document.names[first:], document.names[0]]
         document.plates = [*document.plates[first:], colour]

@@ -99,7 +99,15 @@ def _surroundings(not_paper: Array) -> Array:
     count, parts, stats, _ = cv2.connectedComponentsWithStats(joined)
     rim = np.bincount(np.concatenate([parts[0], parts[-1], parts[:, 0], parts[:, -1]]), minlength=count)
     outside = (rim > 0.8 * np.sqrt(stats[:, cv2.CC_STAT_AREA]))[parts] & (joined > 0)
-    return np.asarray(outside, np.uint8)
+    mask = np.array(outside, np.uint8)
+    # A short gap in what lies along one side is a pale part of the same thing.
+    for view in (mask, mask.T):
+        band, line = len(view) // 7, np.ones((1, int(0.35 * view.shape[1]) | 1), np.uint8)
+        for rows in (np.s_[:band], np.s_[-band:]):
+            view[rows] = cv2.morphologyEx(
+                np.ascontiguousarray(view[rows]), cv2.MORPH_CLOSE, line, borderType=cv2.BORDER_REPLICATE
+            )
+    return mask
 
 
 def _is_sheet(lit: Picture, paper: Array, sheet: Array) -> bool:
