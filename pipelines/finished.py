@@ -60,6 +60,10 @@ class Finished:
     @cached_property
     def figure(self) -> Figure:
         """All of it as strokes and shapes, the sketch too."""
+        if not len(self.outline.strokes):
+            raise ParadeError(
+                f"{self.name}: this is a picture, not lines. Write it as PNG, in its own colours."
+            )
         first = f"{self.stage} (drawn)" if self.stage in self.layers else self.stage
         return Figure.of({first: self.outline} | self.layers, paper_colour(self.sketch))
 
@@ -139,6 +143,7 @@ class Finished:
             "varied": is_varied,
             "settings": drawn,
             "colours": {name: getattr(settings, name) for name in COLOURS if getattr(settings, name)},
+            "print": {"dpi": settings.dpi, "print_size": settings.print_size, "border": settings.border},
         }
 
     def _repr_png_(self) -> bytes:

@@ -58,9 +58,10 @@ def recall(path: Path, model: Model, sketches: list[Path | Drawing], wanted: Dra
     origin, changes = read_origin(path), changed(wanted)
     try:
         colours = {} if changes.keys() & COLOURS else origin["colours"]
+        printing = {} if changes.keys() & {"size", "dpi", "print_size"} else origin["print"]
         which = {"seed": origin["settings"]["seed"], "first": origin["number"]}
         which["n"] = 1 if origin["varied"] else None
-        settings = DrawFileSettings(**origin["settings"] | colours | changes | which)
+        settings = DrawFileSettings(**origin["settings"] | printing | colours | changes | which)
         digest, sketch = origin["model"], origin["sketch"]
     except (KeyError, TypeError, ParadeError) as error:
         raise ParadeError(

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from parade.ink.geometry import Array, Frame, Size, bounds, look_up
-from parade.ink.layer import Layer, Pen, Shape, Strokes
+from parade.ink.layer import Layer, Pen, Shape, Stack, Strokes
 from parade.ink.picture import Colour, Picture, straight
 from parade.ink.render import inked
 from parade.ink.silhouette import canvas_for, fixed, mask_of, outlined, silhouette, smoothed
@@ -78,12 +78,13 @@ class Figure:
 
     def moved(self, move: Callable[[Array], Array], pen_scale: float = 1.0) -> "Figure":
         """Every point sent through `move`. Lines keep their width, times `pen_scale`."""
-        return replace(
-            self,
-            lines={name: layer.moved(move, pen_scale) for name, layer in self.lines.items()},
-            colouring=tuple(shape.moved(move) for shape in self.colouring),
-            body=tuple(shape.moved(move) for shape in self.body),
-        )
+        *lines, colouring, body = self._stack.moved(move, pen_scale)
+        named = dict(zip(self.lines, lines, strict=True))
+        return replace(self, lines=named, colouring=colouring.fills, body=body.fills)
+
+    @cached_property
+    def _stack(self) -> Stack:
+        return Stack.of([*self.lines.values(), Layer(fills=self.colouring), Layer(fills=self.body)])
 
     def framed(self, frame: Frame) -> "Figure":
         return self.moved(frame, frame.scale)

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from parade.ink.colouring import colouring_of, palette_of
-from parade.ink.drawing import Drawing
+from parade.ink.drawing import SAME_COLOUR, Drawing
 from parade.ink.figure import Figure
 from parade.ink.layer import Layer, Pen
 from parade.ink.picture import (
@@ -22,8 +22,6 @@ from parade.ink.picture import (
 )
 from parade.ink.trace import trace
 
-SAME_INK = 56
-"""Pixels within this many levels of a pen's colour are its ink."""
 FAITHFUL = 0.05
 """The share of a figure that may come out in a wrong colour when it is traced."""
 
@@ -48,7 +46,7 @@ def lifted(picture: Picture, pen: Colour, new_pen: Colour | None = None) -> Pict
         plane[marked] = np.column_stack([colours, 255 * cover[marked]]).clip(0, 255).round()
     if new_pen:
         rgb = np.ascontiguousarray(plane[..., :3])
-        plane[_distance(rgb, pen) <= SAME_INK, :3] = new_pen
+        plane[_distance(rgb, pen) <= SAME_COLOUR, :3] = new_pen
     return plane
 
 
@@ -74,13 +72,13 @@ def figure_in(drawing: Drawing) -> Figure | None:
 def _separated(drawing: Drawing, picture: Picture, marked: Picture, pen: Picture) -> dict[str, Layer]:
     colour: Colour = tuple(pen.tolist())
     away = _distance(picture, colour)
-    is_ink = (away <= SAME_INK).view(np.uint8)
+    is_ink = (away <= SAME_COLOUR).view(np.uint8)
     depth = cv2.distanceTransform(is_ink, cv2.DIST_L2, 3)[is_ink > 0].mean()
     broad = cv2.distanceTransform((marked > is_ink).view(np.uint8), cv2.DIST_L2, 3) > 3 * depth + 2
     if broad.sum() < 0.02 * marked.sum():
         return {"lines": drawing.layers[0]}
     # An edge pixel is part pen and part whatever colour lies beside it.
-    beside = np.maximum(cv2.dilate(away, None, iterations=2), 2 * SAME_INK).astype(np.float32)
+    beside = np.maximum(cv2.dilate(away, None, iterations=2), 2 * SAME_COLOUR).astype(np.float32)
     cover = (1 - away / beside) * cv2.dilate(is_ink, None)
     lines = trace(cover).penned(Pen(1), Pen(1, colour))
     paper = np.array(paper_colour(picture), np.float32)

@@ -13,7 +13,7 @@ MAX_LENGTH = 30_000
 MAX_FIGURES = 3_000
 """How many squares of a figure's size a tile may hold."""
 MAX_PANEL = 100_000
-MAX_FILM = 400_000_000
+MAX_FILM = 250_000_000
 """Pixels, in all the frames of an animation."""
 
 

@@ -1,24 +1,34 @@
 """A tile or a panel as a `Page`, with no files: `page_image(design(cast, settings), dpi)` shows it."""
 
+import math
 from dataclasses import asdict
 from functools import cache, partial
+from itertools import count
 
 import numpy as np
 
 from parade.ink.export.page import Page, Placed
 from parade.ink.figure import Figure
 from parade.pipelines.cast import Cast
+from parade.pipelines.progress import Progress, Report, ignore
 from parade.pipelines.settings.scene import WallpaperSettings
 from parade.pipelines.wallpaper.lattice import lattice
 from parade.pipelines.wallpaper.rows import rows
 from parade.pipelines.wallpaper.tossed import tossed
 from parade.pipelines.wallpaper.wall import Wall
 
+DENSITY = 2.0
+"""About how many figures go on a square of their size."""
 
-def design(cast: Cast, settings: WallpaperSettings, panel: int | None = None) -> Page:
+
+def design(
+    cast: Cast, settings: WallpaperSettings, panel: int | None = None, report: Report = ignore
+) -> Page:
     """The tile or, where the settings ask for endless panels, the one of this number or else the first."""
-    wall, numbers = Wall(cast, settings), settings.numbers
-    number = (panel or numbers[0]) if numbers else 0
+    number = (panel or settings.numbers[0]) if settings.numbers else 0
+    task, placings = f"Laying out panel {number}" if number else "Laying out", count(1)
+    expected = DENSITY * math.prod(settings.size_mm) / settings.figure_mm**2
+    wall = Wall(cast, settings, lambda: report(Progress(task, min(next(placings) / expected, 0.99))))
     placed = []
     for across, figures in _laid_out(wall, number).items():
         for figure in figures:
@@ -36,6 +46,7 @@ def design(cast: Cast, settings: WallpaperSettings, panel: int | None = None) ->
 
     recorded = asdict(settings) | {"panel": number or None, "panels": None}
     origin = {"characters": [kind.label for kind in cast.kinds], "settings": recorded}
+    report(Progress(task, 1))
     ground = wall.palette.ground_for(cast.paper)
     return Page(wall.width, wall.height, tuple(sorted(placed, key=along_rows)), ground, origin)
 

@@ -14,7 +14,7 @@ from parade.ink.export.svg import encode_svg
 from parade.ink.picture import Picture
 from parade.pipelines.cast import Cast, CastSource
 from parade.pipelines.output import result_files
-from parade.pipelines.progress import Report, counted, ignore
+from parade.pipelines.progress import Report, ignore
 from parade.pipelines.settings.scene import WallpaperSettings
 from parade.pipelines.wallpaper.design import design
 
@@ -36,7 +36,7 @@ def wallpaper(
     force: bool = False,
     report: Report = ignore,
 ) -> Wallpaper:
-    """Write a tile or a panel to `out`, or `panels` as `<stem>-<number>`, and a `<stem>-proof.png`.
+    """Write a tile or a panel to `out`, or `panels` as `<stem>-<number>`, and a proof beside it.
 
     Each source is a model, drawings, or finished pictures. The name's ending chooses PNG, SVG or PDF.
     """
@@ -50,15 +50,15 @@ def wallpaper(
         )
     numbers = settings.numbers or range(1)
     paths = [out.with_stem(f"{out.stem}-{number}") for number in numbers] if settings.panels else [out]
-    proof = out.with_name(f"{out.stem}-proof.png")
+    proof = out.with_name(out.stem + ("" if suffix == ".png" else f"-{suffix[1:]}") + "-proof.png")
     across, down = (len(numbers), 1) if settings.numbers else (3, 3)
     proof_dpi = PROOF * INCH / max(across * width, down * height)
 
     with result_files([*paths, proof], force, sources) as files:
         cast = Cast(sources, settings)
         shown: list[Picture] = []
-        for file, number in counted(zip(files, numbers, strict=False), len(numbers), "Laying out", report):
-            page = design(cast, settings, number)
+        for file, number in zip(files, numbers, strict=False):
+            page = design(cast, settings, number, report)
             file.write_bytes(_encoded(page, suffix, settings.dpi))
             shown.append(np.asarray(page_image(page, proof_dpi)))
         joined = np.hstack(shown) if settings.numbers else np.tile(shown[0], (down, across, 1))

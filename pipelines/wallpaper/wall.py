@@ -1,6 +1,7 @@
 """What every layout needs: the panel's measures, its random numbers and its figures."""
 
 import cmath
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,6 +20,8 @@ class Wall:
 
     cast: Cast
     settings: WallpaperSettings
+    tick: Callable[[], None]
+    """Called for each figure that a layout asks for."""
 
     @cached_property
     def width(self) -> float:
@@ -50,6 +53,7 @@ class Wall:
 
     def figure(self, panel: int, index: int) -> Figure:
         """The panel's figure of this index, in colour, 1 long. The kinds take turns."""
+        self.tick()
         kinds = len(self.cast.kinds)
         turn, kind = divmod(index, kinds)
         each = -(-self.settings.n // kinds)

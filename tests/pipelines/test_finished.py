@@ -153,7 +153,7 @@ def test_layer_names_stay_text(plain):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_every_format_can_be_made_again_and_names_no_folder(model, tmp_path, kind):
     sketch = save(tmp_path / "secret-client/bug (1) é.png", BODY)
-    settings = DrawFileSettings(seed=5, n=2, draft_only=True, palette="candy", format=kind)
+    settings = DrawFileSettings(seed=5, n=2, draft_only=True, palette="candy", format=kind, dpi=90)
     first = parade.draw(model, tmp_path / "a", sketch, settings=settings).paths[1]
     origin = read_origin(first)
     assert (origin["sketch"], origin["number"], origin["settings"]["seed"]) == (sketch.name, 1, 5)

@@ -146,7 +146,7 @@ def test_a_panel_alone_is_the_same_file_as_in_a_run_and_nothing_is_replaced(beet
     assert (tmp_path / "alone.pdf").read_bytes() == run.paths[1].read_bytes() != run.paths[0].read_bytes()
     before = contents(tmp_path)
     with pytest.raises(ParadeError, match="--force"):
-        wallpaper(tmp_path / "wall.svg", beetles, settings=settings)
+        wallpaper(tmp_path / "wall.pdf", beetles, settings=replace(settings, panels=3))
     assert contents(tmp_path) == before
 
 
