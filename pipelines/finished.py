@@ -62,7 +62,7 @@ class Finished:
         """All of it as strokes and shapes, the sketch too."""
         if not len(self.outline.strokes):
             raise ParadeError(
-                f"{self.name}: this is a picture, not lines. Write it as PNG, in its own colours."
+                f"{self.name}: it is a picture, not lines. Write it as PNG, in its own colours."
             )
         first = f"{self.stage} (drawn)" if self.stage in self.layers else self.stage
         return Figure.of({first: self.outline} | self.layers, paper_colour(self.sketch))

@@ -36,13 +36,18 @@ class Figure:
         colouring: list[Shape] = []
         for name, layer in layers.items():
             if layer.is_colouring:
-                colouring += map(smoothed, layer.fills)
+                colouring += layer.fills
                 continue
             if layer.hides:
                 lines = {earlier: _cut(ink, layer.hides) for earlier, ink in lines.items()}
             lines[name] = replace(layer, hides=())
-        body = silhouette(Layer.joined(list(lines.values())), colouring)
-        return cls(lines, tuple(colouring), body, paper=paper)
+        ink = Layer.joined(list(lines.values()))
+        # Outlines with few points have no pixel steps, and smoothing would pull them off their lines.
+        fine = 0.6 * np.median(ink.strokes.widths)
+        flats = (
+            smoothed(s) if np.abs(np.diff(s.rings[0], axis=0)).max(initial=0) < fine else s for s in colouring
+        )
+        return cls(lines, tuple(flats), silhouette(ink, colouring), paper=paper)
 
     @cached_property
     def ink(self) -> Layer:

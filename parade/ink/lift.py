@@ -72,16 +72,17 @@ def figure_in(drawing: Drawing) -> Figure | None:
 def _separated(drawing: Drawing, picture: Picture, marked: Picture, pen: Picture) -> dict[str, Layer]:
     colour: Colour = tuple(pen.tolist())
     away = _distance(picture, colour)
-    is_ink = (away <= SAME_COLOUR).view(np.uint8)
+    paper = np.array(paper_colour(picture), np.float32)
+    near = min(SAME_COLOUR, int(np.abs(paper - pen).max()) // 2)
+    is_ink = (away <= near).view(np.uint8)
     depth = cv2.distanceTransform(is_ink, cv2.DIST_L2, 3)[is_ink > 0].mean()
     broad = cv2.distanceTransform((marked > is_ink).view(np.uint8), cv2.DIST_L2, 3) > 3 * depth + 2
     if broad.sum() < 0.02 * marked.sum():
         return {"lines": drawing.layers[0]}
     # An edge pixel is part pen and part whatever colour lies beside it.
-    beside = np.maximum(cv2.dilate(away, None, iterations=2), 2 * SAME_COLOUR).astype(np.float32)
+    beside = np.maximum(cv2.dilate(away, None, iterations=2), max(2 * near, 1)).astype(np.float32)
     cover = (1 - away / beside) * cv2.dilate(is_ink, None)
     lines = trace(cover).penned(Pen(1), Pen(1, colour))
-    paper = np.array(paper_colour(picture), np.float32)
     uncoloured = (paper + cover[..., None] * (pen - paper)).round().astype(np.uint8)
     colouring = colouring_of(uncoloured, picture)
     return {"lines": lines, "colour": colouring} if colouring.fills else {"lines": lines}

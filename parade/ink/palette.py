@@ -35,17 +35,18 @@ class Palette:
         return None if self.transparent else self.ground or paper
 
     def on(self, figure: Figure, turn: int = 0) -> Figure:
-        """The figure in these colours. Figures with no colouring take the fills by their `turn`."""
+        """The figure in these colours. `turn` says which of the fills is its main one."""
         pen = replace(figure.pen, colour=self.ink or figure.pen.colour)
         figure = replace(
             figure, lines={name: ink.penned(figure.pen, pen) for name, ink in figure.lines.items()}
         )
         if self.hollow:
             return replace(figure, colouring=())
-        if self.fills and not figure.colouring:
-            return replace(figure, fill=self.fills[turn % len(self.fills)])
         if self.fills:
-            figure = replace(figure, colouring=_recoloured(figure.colouring, self.fills))
+            fills = self.fills[turn % len(self.fills) :] + self.fills[: turn % len(self.fills)]
+            if not figure.colouring:
+                return replace(figure, fill=fills[0])
+            figure = replace(figure, colouring=_recoloured(figure.colouring, fills))
         if self.ground_for(figure.paper) == figure.paper:
             return figure
         choices = (figure.paper, self.ground or BLACK, WHITE, BLACK)

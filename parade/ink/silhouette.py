@@ -22,8 +22,6 @@ LEGS = 0.4
 
 def silhouette(lines: Layer, colouring: Sequence[Shape] = ()) -> tuple[Shape, ...]:
     """What the lines enclose, up to their middle, so that a fill's edge lies beneath the ink."""
-    if not len(lines.strokes):
-        return ()
     frame, size = canvas_for(lines)
     strokes = lines.framed(frame).strokes
     walls = np.zeros(size[::-1], np.uint8)
@@ -62,7 +60,7 @@ def outlined(mask: Array, frame: Frame) -> tuple[Shape, ...]:
 
 
 def smoothed(shape: Shape) -> Shape:
-    """Without the steps of the pixels that it was traced from. Rings with few points have none."""
+    """Without the steps of the pixels that it was traced from. Tiny rings stay as they are."""
     rings = (gaussian_filter1d(r, 1.5, axis=0, mode="wrap")[::2] if len(r) > 24 else r for r in shape.rings)
     return Shape(tuple(np.ascontiguousarray(ring, np.float32) for ring in rings), shape.colour)
 

@@ -52,7 +52,7 @@ class WallpaperSettings(CastSettings):
     def __post_init__(self) -> None:
         super().__post_init__()
         require_choice("repeat", self.repeat, REPEATS)
-        limits = {"dpi": (1, 2400), "gap": (0, 1), "turn": (0, 180), "n": (1, MAX_FIGURES)}
+        limits = {"dpi": (1, 2400), "gap": (0.01, 1), "turn": (0, 180), "n": (1, MAX_FIGURES)}
         for name, (low, high) in (limits | {"panels": (1, 200), "panel": (1, MAX_PANEL)}).items():
             if getattr(self, name) is not None:
                 require_range(name, getattr(self, name), low, high)
