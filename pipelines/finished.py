@@ -122,13 +122,13 @@ class Finished:
         if not self._is_clear(palette):
             yield "paper", blank(size, np.array([*(palette.ground or figure.paper), 255]))
         for name, shapes in figure.beneath.items():
-            yield name, painted(shapes, size)
+            yield name, painted(shapes, size, figure.pen.width)
         first, *added = figure.lines
         own = lifted(self.sketch, self.figure.pen.colour, palette.ink)
         own[mask_of(Layer.joined(list(self.layers.values())).hides, size) > 0, 3] = 0
         yield first, own
         for name in added:
-            yield name, inked(painted([], size), [figure.lines[name]])
+            yield name, inked(blank(size, np.zeros(4)), [figure.lines[name]])
 
     def _record(self, settings: FileSettings) -> Origin:
         """The origin without the user's folders, and without what depends on the rest of the batch."""

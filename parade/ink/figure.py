@@ -15,6 +15,8 @@ from parade.ink.render import inked
 from parade.ink.silhouette import canvas_for, fixed, mask_of, outlined, silhouette, smoothed
 
 WHITE: Colour = (255, 255, 255)
+FINE_PIXELS = 40_000_000
+"""The largest canvas on which flat colour is painted finer than it is shown."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,18 +98,21 @@ class Figure:
 
     def picture(self, size: Size) -> Picture:
         """RGBA on a transparent canvas."""
-        flat = painted([shape for shapes in self.beneath.values() for shape in shapes], size)
+        flat = painted([shape for shapes in self.beneath.values() for shape in shapes], size, self.pen.width)
         return inked(flat, [self.ink])
 
 
-def painted(shapes: Sequence[Shape], size: Size) -> Picture:
-    """Flat shapes with smooth edges, as RGBA on a transparent canvas."""
-    canvas = np.zeros((size[1], size[0], 4), np.uint8)
+def painted(shapes: Sequence[Shape], size: Size, pen: float) -> Picture:
+    """Flat shapes with smooth edges, as RGBA on nothing, to lie under lines `pen` pixels wide."""
+    if not shapes:
+        return np.zeros((size[1], size[0], 4), np.uint8)
+    # OpenCV paints almost a pixel past an edge, which a fine line would not cover.
+    fine = max(1, int(min(6 / pen + 1, 4, (FINE_PIXELS / (size[0] * size[1])) ** 0.5)))
+    canvas = np.zeros((fine * size[1], fine * size[0], 4), np.uint8)
     for shape in shapes:
-        cv2.fillPoly(
-            canvas, [fixed(ring) for ring in shape.rings], [*shape.colour, 255], cv2.LINE_AA, shift=4
-        )
-    return straight(canvas)
+        rings = [fixed(fine * ring) for ring in shape.rings]
+        cv2.fillPoly(canvas, rings, [*shape.colour, 255], cv2.LINE_8 if fine > 2 else cv2.LINE_AA, shift=4)
+    return straight(cv2.resize(canvas, size, interpolation=cv2.INTER_AREA) if fine > 1 else canvas)
 
 
 def _cut(layer: Layer, hides: tuple[Shape, ...]) -> Layer:

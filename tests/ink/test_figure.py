@@ -45,6 +45,14 @@ def test_the_space_between_legs_stays_ground_though_the_feet_touch():
     assert not fill[180, 128]
 
 
+@pytest.mark.parametrize("pen", [1.2, 2, 3.5, 7])
+def test_the_fill_does_not_show_outside_a_fine_line(pen):
+    figure = Palette(ground=(0, 0, 80)).on(Figure.of({"body": lines(oval(64, 64, 50, 50), width=pen)}))
+    picture = figure.picture((128, 128)).astype(float)
+    outside = np.hypot(*(np.mgrid[:128, :128] - 63.5)) > 50.3
+    assert (picture[..., 0] * picture[..., 3] / 255)[outside].max() < 45
+
+
 def test_hidden_ink_is_cut_from_strokes_and_fills():
     back = Layer(lines([(20, 128), (236, 128)]).strokes, (disc(128, 90, 20),))
     wing = Layer(lines(oval(128, 128, 40, 40)).strokes, hides=(disc(128, 128, 40),))
