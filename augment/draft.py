@@ -1,15 +1,23 @@
-"""Drafts: a layer carried from one of the artist's drawings on to a sketch."""
+"""Drafts: a layer for a sketch, composed from the details of the artist's drawings.
+
+A draft starts from one drawing's layer. Its trims are laid anew along the sketch's line, its scatter is
+refilled from all the drawings, and its other parts are morphed towards other drawings' versions.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
-from parade.augment.carry import carried, following, settled
-from parade.augment.examples import Example
+from parade.augment.carry import attached, following, moved, posed
+from parade.augment.examples import Detail, Example
 from parade.augment.ground import Ground
-from parade.augment.register import Fit
+from parade.augment.register import Fit, Outline, register
+from parade.augment.room import Room
+from parade.augment.scatter import Source, is_scatter, scattered
+from parade.augment.trim import laid
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Layer, Pen
 
@@ -17,6 +25,8 @@ CHOICES = 4
 """At most this many drawings are tried for one draft."""
 FLAWLESS = 0.7
 """A draft with a smaller flaw is taken without trying the other drawings."""
+ALIKE = 1.5
+"""Two layers whose fit costs more than this have too little in common to morph between."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,63 +35,147 @@ class Draft:
     flaw: float
     """0 if it sits on the sketch as it sat on its own drawing; about 1 if it clearly does not."""
 
-    @property
+    @cached_property
     def layer(self) -> Layer:
         return Layer.joined(self.details)
 
 
 def draft(
-    examples: Sequence[Example], fits: Sequence[Fit], index: int, ground: Ground, pen: Pen, rng: Generator
+    examples: Sequence[Example],
+    fits: Sequence[Fit],
+    index: int,
+    ground: Ground,
+    pen: Pen,
+    rng: Generator,
+    novelty: float,
 ) -> Draft:
-    """Layer `index` for the ground, in its pen, from a well-fitting drawing chosen at random."""
-    costs = np.array([fit.cost for fit in fits])
-    luck = 0.6 * costs + 0.5 * _oddness(examples, fits, index) - 0.13 * rng.gumbel(size=len(fits))
+    """Layer `index` for the ground, in its pen. `novelty` runs from the artist's layouts, 0, to new ones, 1."""
+    drafter = _Drafter(
+        [examples[fit.drawing].facing(fit) for fit in fits], fits, index, ground, pen, rng, novelty
+    )
+    luck = 0.2 * np.array([fit.cost for fit in fits]) ** 2 + 0.5 * drafter.oddness()
+    order = np.argsort(luck - (0.06 + 0.14 * novelty) * rng.gumbel(size=len(fits))).tolist()
     tried = []
-    for fit in (fits[i] for i in np.argsort(luck)[:CHOICES]):
-        tried.append(_draft_from(examples[fit.drawing], fit, index, ground, pen))
+    for base in order[:CHOICES]:
+        tried.append(drafter.starting_from(base, [other for other in order if other != base][:2]))
         if tried[-1].flaw < FLAWLESS:
             break
     return min(tried, key=lambda candidate: candidate.flaw)
 
 
-def _oddness(examples: Sequence[Example], fits: Sequence[Fit], index: int) -> Array:
-    """How far each drawing would put the layer from where the others would, and how much; 1 is usual."""
-    places = []
-    for fit in fits:
-        example = examples[fit.drawing].mirrored if fit.mirrored else examples[fit.drawing]
-        z = as_complex(example.layers[index].points)
-        places.append(following(fit)(z[np.linspace(0, len(z) - 1, 64).astype(int)]))
-    z = np.stack(places)
-    apart = np.abs(z[:, None, :, None] - z[None, :, None, :]).min(3).mean(2)
-    total = (apart + apart.T).sum(1)
-    # A scribble is near to everything, so the amount of ink counts too.
-    ink = np.log([examples[fit.drawing].layers[index].strokes.length + 1 for fit in fits])
-    return np.asarray(
-        total / (np.median(total) + 1e-6) + 2 * np.maximum(np.abs(ink - np.median(ink)) - 0.25, 0)
-    )
+@dataclass(frozen=True, eq=False)
+class _Drafter:
+    examples: Sequence[Example]
+    """One for each fit, facing as the sketch does."""
+    fits: Sequence[Fit]
+    index: int
+    ground: Ground
+    pen: Pen
+    rng: Generator
+    novelty: float
 
+    def oddness(self) -> Array:
+        """How far each drawing would put the layer from where the others would, and how much; 1 is usual."""
+        layers = [example.layers[self.index] for example in self.examples]
+        few = [
+            as_complex(layer.points)[np.linspace(0, len(layer.points) - 1, 48).astype(int)]
+            for layer in layers
+        ]
+        z = np.stack([following(fit)(points) for fit, points in zip(self.fits, few, strict=True)])
+        apart = np.abs(z[:, None, :, None] - z[None, :, None, :]).min(3).mean(2)
+        total = (apart + apart.T).sum(1)
+        # A scribble is near to everything, so the amount of ink counts too.
+        ink = np.log([layer.strokes.length + 1 for layer in layers])
+        excess = 1.5 * (ink - np.percentile(ink, 40) - 0.3)
+        return np.asarray(
+            total / (np.median(total) + 1e-6) + np.maximum(excess, 0) + np.maximum(-excess - 1, 0)
+        )
 
-def _draft_from(example: Example, fit: Fit, index: int, ground: Ground, pen: Pen) -> Draft:
-    details = (example.mirrored if fit.mirrored else example).details[index]
-    placed: list[Layer] = []
-    flaws = []
-    for detail in sorted(details, key=lambda detail: not len(detail.contacts)):
-        layer: Layer | None
-        layer, pulled = carried(detail, fit, ground)
-        if len(detail.contacts):
-            layer = replace(layer, strokes=ground.seated(layer.strokes, example.pen.width, pen.width))
-        else:
-            layer = settled(
-                layer, detail, ground, Ground(Layer.joined(placed)) if placed else None, pen.width
-            )
-        if layer is None:
-            flaws.append(2.0)
-            continue
-        # Running into ink that it stood clear of, and missing the ink that it stood beside.
-        clear = detail.gaps > 1.5 * example.pen.width
-        crossing = (clear & (ground.nearest(layer.points)[0] < 0.8 * pen.width)).mean()
-        missing = ground.nearest(as_points(following(fit)(detail.feet[::8])))[0].mean()
-        flaws.append(float(12 * crossing + (pulled + missing) / (4 * example.pen.width)))
-        placed.append(layer)
-    penned = tuple(layer.penned(example.pen, pen) for layer in placed)
-    return Draft(penned, float(np.mean(flaws)) if flaws else np.inf)
+    def starting_from(self, base: int, others: list[int]) -> Draft:
+        example, fit, ground = self.examples[base], self.fits[base], self.ground
+        placed: list[Layer] = []
+        flaws = []
+        for trim in example.trims[self.index] if self.novelty else ():
+            layer = laid(trim, following(fit), abs(fit.similarity), ground, self.rng, self.novelty)
+            placed.append(self._seated(layer, example))
+            flaws.append(self._missing(trim.stations, fit))
+        parts = self._parts(base)
+        morphed = self._morphed([posed(detail, fit) for detail in parts], parts, others)
+        for detail, layer in zip(parts, morphed, strict=True):
+            if len(detail.contacts):
+                layer, pulled = attached(layer, detail, fit, ground)
+                placed.append(self._seated(layer, example))
+                flaws.append(self._flaw(layer, detail, base) + pulled / (4 * example.pen.width))
+
+        free = [
+            (detail, layer) for detail, layer in zip(parts, morphed, strict=True) if not len(detail.contacts)
+        ]
+        if free or self._scatter:
+            room = Room(ground, self.pen.width)
+            for layer in placed:
+                room.put(layer)
+            for detail, layer in free:
+                if settled := room.settled(layer, detail):
+                    room.put(settled)
+                    placed.append(settled.penned(example.pen, self.pen))
+                flaws.append(self._flaw(settled, detail, base) if settled else 2.0)
+            if self._scatter and self._scatter[base].details:
+                for layer, detail in scattered(
+                    self._scatter[base], self._scatter, room, self.rng, self.novelty
+                ):
+                    placed.append(layer.penned(detail.pen, self.pen))
+                    flaws.append(0.0)
+        return Draft(tuple(placed), float(np.mean(flaws)) if placed else np.inf)
+
+    @cached_property
+    def _scatter(self) -> list[Source]:
+        """Each drawing's free details if they make a scatter; otherwise nothing."""
+        sources = [
+            Source([detail for detail in example.details[self.index] if not len(detail.contacts)], fit)
+            for example, fit in zip(self.examples, self.fits, strict=True)
+        ]
+        return sources if self.novelty and is_scatter(sources) else []
+
+    def _parts(self, number: int) -> list[Detail]:
+        """The details that are neither in a trim nor in a scatter."""
+        return [
+            detail
+            for detail in self.examples[number].details[self.index]
+            if not (self.novelty and detail.in_trim) and (len(detail.contacts) or not self._scatter)
+        ]
+
+    def _morphed(self, layers: list[Layer], details: list[Detail], others: list[int]) -> list[Layer]:
+        """Posed parts moved some way towards those of other drawings. Free ones keep their shape."""
+        if not layers or not self.novelty:
+            return layers
+        outline = Outline.of(Layer.joined(layers).strokes)
+        shares = self.rng.dirichlet(np.ones(len(others) + 1))[1:] * min(1, 2 * self.novelty)
+        target = outline.z
+        for other, share in zip(others, shares.tolist(), strict=True):
+            if theirs := [posed(detail, self.fits[other]) for detail in self._parts(other)]:
+                (fit,) = register([outline], Outline.of(Layer.joined(theirs).strokes), mirror=False)
+                # Of an unlike layer, only the place and the size are taken.
+                rough = fit.target.mean() + (outline.z - outline.z.mean()) * (
+                    fit.target.std() / (outline.z.std() + 1e-6)
+                )
+                target = target + share * ((fit.target if fit.cost < ALIKE else rough) - outline.z)
+        morph = following(Fit(0, False, outline.z, target, 0))
+        results = []
+        for layer, detail in zip(layers, details, strict=True):
+            z = as_complex(layer.points)
+            shift = (morph(z) - z).mean()
+            results.append(moved(layer, morph if len(detail.contacts) else shift.__add__))
+        return results
+
+    def _seated(self, layer: Layer, example: Example) -> Layer:
+        strokes = self.ground.seated(layer.strokes, example.pen.width, self.pen.width)
+        return replace(layer, strokes=strokes).penned(example.pen, self.pen)
+
+    def _flaw(self, layer: Layer, detail: Detail, base: int) -> float:
+        """Running into ink that it stood clear of, and missing the ink that it stood beside."""
+        clear = detail.gaps > 1.5 * detail.pen.width
+        crossing = (clear & (self.ground.nearest(layer.points)[0] < 0.8 * self.pen.width)).mean()
+        return float(12 * crossing) + self._missing(detail.feet[::8], self.fits[base])
+
+    def _missing(self, feet: Array, fit: Fit) -> float:
+        return float(self.ground.nearest(as_points(following(fit)(feet)))[0].mean() / 12)

@@ -1,13 +1,14 @@
 """The artist's drawings as drafts use them: traced, at one scale, each layer split into details."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from parade.augment.ground import PEN, Ground, details_of, dips
-from parade.augment.register import Outline
+from parade.augment.register import Fit, Outline
+from parade.augment.trim import Trim, runs_of, trim_of
 from parade.ink.drawing import Character
 from parade.ink.geometry import Array, Frame, as_complex, bounds, spread
 from parade.ink.layer import Layer, Pen
@@ -21,6 +22,7 @@ class Detail:
     """Connected ink with all that it encloses: a spot, a wing, a run of teeth."""
 
     layer: Layer
+    pen: Pen
     contacts: Array
     """The rows of the points where it meets earlier ink."""
     gaps: Array
@@ -31,6 +33,11 @@ class Detail:
     """The share of its points that the earlier ink encloses."""
     room: float
     """Its least distance from the layer's other details."""
+    in_trim: bool = False
+
+    @property
+    def is_ring(self) -> bool:
+        return bool((self.layer.points[0] == self.layer.points[-1]).all())
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,23 +58,48 @@ class Example:
         flip = np.array([-1, 1], np.float32)
         return Example(tuple(layer.moved(lambda points: points * flip) for layer in self.layers), self.pen)
 
-    @cached_property
-    def details(self) -> tuple[tuple[Detail, ...], ...]:
-        """Of each layer, largest first. The first stage is never drafted, and has none."""
-        return ((), *(self._details(index) for index in range(1, len(self.layers))))
+    def facing(self, fit: Fit) -> "Example":
+        return self.mirrored if fit.mirrored else self
 
-    def _details(self, index: int) -> tuple[Detail, ...]:
-        ground = Ground(Layer.joined(self.layers[:index]))
-        parts = details_of(self.layers[index], self.pen.width)
-        found = []
+    @property
+    def details(self) -> list[list[Detail]]:
+        """Of each layer, largest first. The first stage is never drafted, and has none."""
+        return [details for details, _ in self._analysed]
+
+    @property
+    def trims(self) -> list[list[Trim]]:
+        """Of each layer."""
+        return [trims for _, trims in self._analysed]
+
+    @cached_property
+    def _analysed(self) -> list[tuple[list[Detail], list[Trim]]]:
+        return [([], []), *(self._analyse(index) for index in range(1, len(self.layers)))]
+
+    def _analyse(self, index: int) -> tuple[list[Detail], list[Trim]]:
+        ground, pen = Ground(Layer.joined(self.layers[:index])), self.pen.width
+        parts = details_of(self.layers[index], pen)
+        details = []
         for part in parts:
             gaps, feet = ground.nearest(part.points)
             others = Layer.joined([other for other in parts if other is not part]).points
-            room = KDTree(others).query(part.points)[0].min() if len(others) else np.inf
-            contacts = dips(gaps, part.strokes.ids, 1.05 * self.pen.width)
+            room = float(KDTree(others).query(part.points)[0].min()) if len(others) else 1e3
             inside = float(ground.encloses(part.points).mean())
-            found.append(Detail(part, contacts, gaps, as_complex(feet), inside, float(room)))
-        return tuple(found)
+            contacts = dips(gaps, part.strokes.ids, 1.05 * pen)
+            if inside < 0.5:
+                # An ear whose line stops just short of the head was meant to reach it.
+                ends = np.concatenate([part.strokes.starts, part.strokes.ends])
+                contacts = np.union1d(contacts, np.intersect1d(ends, dips(gaps, part.strokes.ids, 2.5 * pen)))
+            details.append(Detail(part, self.pen, contacts, gaps, as_complex(feet), inside, room))
+
+        trims = []
+        touching = [number for number, detail in enumerate(details) if len(detail.contacts)]
+        for run in runs_of([parts[number] for number in touching], 3 * pen):
+            numbers = [touching[member] for member in run]
+            if trim := trim_of(Layer.joined([parts[number] for number in numbers]), ground, pen):
+                trims.append(trim)
+                for number in numbers:
+                    details[number] = replace(details[number], in_trim=True)
+        return details, trims
 
 
 def examples_of(character: Character) -> tuple[Example, ...]:

@@ -7,10 +7,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from parade.augment.ground import PEN, Ground
-from parade.ink.geometry import as_complex, spread
+from parade.ink.geometry import Array, as_complex, spread
 from parade.ink.layer import Layer, Strokes
 
-STRAY = 2.5 * PEN
+STRAY = 1.5 * PEN
 """Redrawn ink this far from its draft, or draft this far from any redrawn ink, is a fault."""
 
 
@@ -53,13 +53,32 @@ def mend(redrawn: Layer, details: Sequence[Layer], ground: Ground, pen: float) -
     return Mended(Layer.joined(parts), len(drafted.strokes), kept)
 
 
-def loose_ends(strokes: Strokes, ground: Ground, pen: float) -> int:
-    """How many stroke ends touch no other line."""
+def loose_ends(strokes: Strokes, ground: Ground, pen: float) -> Array:
+    """The rows of the stroke ends that touch no other line."""
     z, tips = as_complex(strokes.points), np.concatenate([strokes.starts, strokes.ends])
     along = np.cumsum(np.abs(np.diff(z, prepend=z[:1])))
     elsewhere = (strokes.ids != strokes.ids[tips, None]) | (np.abs(along - along[tips, None]) > 2 * pen)
     touching = (elsewhere & (np.abs(z - z[tips, None]) <= pen)).any(1)
-    return int((~touching & (ground.nearest(strokes.points[tips])[0] > pen)).sum())
+    return np.asarray(tips[~touching & (ground.nearest(strokes.points[tips])[0] > pen)])
+
+
+def _stops_short(redrawn: Strokes, drafted: Strokes, ground: Ground, pen: float) -> bool:
+    """Whether a line ends loose where its draft goes on, or where there is none. A sharp tip does neither."""
+    z, tips, reach = as_complex(redrawn.points), loose_ends(redrawn, ground, pen), max(pen, PEN)
+    inner = np.where(np.isin(tips, redrawn.starts), tips + 1, tips - 1)
+    heading = np.exp(1j * np.angle(z[tips] - z[inner]))
+    ahead = (as_complex(drafted.subdivided(1).points) - z[tips, None]) / heading[:, None]
+    goes_on = (
+        (ahead.real > 0.8 * reach) & (np.abs(ahead) < 2 * reach) & (np.abs(ahead.imag) < ahead.real)
+    ).any(1)
+    is_new = len(tips) > len(loose_ends(drafted, ground, pen))
+    return bool(is_new and (goes_on | (np.abs(ahead).min(1) > reach)).any())
+
+
+def _amount(strokes: Strokes) -> float:
+    """Roughly, the area of ink."""
+    width = float(strokes.widths.mean())
+    return width * (strokes.length + width)
 
 
 def _is_broken(redrawn: Layer, drafted: Layer, ground: Ground, pen: float) -> bool:
@@ -69,7 +88,8 @@ def _is_broken(redrawn: Layer, drafted: Layer, ground: Ground, pen: float) -> bo
     new_gap, old_gap = (ground.nearest(layer.points)[0].min() for layer in (redrawn, drafted))
     return bool(
         apart > STRAY
-        or loose_ends(redrawn.strokes, ground, pen) > loose_ends(drafted.strokes, ground, pen)
+        or not (drafted.fills or 0.7 < _amount(redrawn.strokes) / _amount(drafted.strokes) < 1.5)
+        or _stops_short(redrawn.strokes, drafted.strokes, ground, pen)
         or new_gap < 1.1 * pen < 1.3 * pen < old_gap
         or old_gap < pen < new_gap
         or (not redrawn.fills and any(spread(fill.rings[0]) > PEN for fill in drafted.fills))

@@ -6,6 +6,7 @@ round. A smooth warp, affine plus Gaussian bumps, is fitted to the matches in be
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -52,21 +53,31 @@ class Fit:
     cost: float
     """0 for the same figure; it grows with the mismatch left and with the bending that was needed."""
 
+    @cached_property
+    def similarity(self) -> complex:
+        return similarity(self.source, self.target)
 
-def register(outlines: Sequence[Outline], sketch: Outline) -> list[Fit]:
+
+def similarity(source: Array, target: Array) -> complex:
+    """The turn and change of size that best takes one set of points to the other."""
+    centred = source - source.mean()
+    return complex((centred.conj() * target).sum() / ((np.abs(centred) ** 2).sum() + 1e-9)) or 1
+
+
+def register(outlines: Sequence[Outline], sketch: Outline, mirror: bool = True) -> list[Fit]:
     """The best fits of the outlines to the sketch, each facing its better way, best first."""
     both = [way for outline in outlines for way in (outline, outline.mirrored())]
     source = np.stack([outline.z for outline in both])
     direction = np.stack([outline.direction for outline in both])
     start, goal = _normalised(source), _normalised(sketch.z)
-    bias = np.tile([1, MIRROR_COST], len(outlines))
+    bias = np.tile([1, MIRROR_COST if mirror else np.inf], len(outlines))
 
     few = np.s_[..., ::3]
     weights = np.zeros((len(both), _basis(start[:1]).shape[-1], 2), np.float32)
     weights, cost = _anneal(
         start[few], direction[few], goal[few], sketch.direction[few], weights, np.geomspace(0.6, 0.12, 12)
     )
-    cost = (cost * bias).reshape(-1, 2)
+    cost = ((cost + 1e-6) * bias).reshape(-1, 2)
     ranked = np.argsort(cost.min(1), kind="stable")[:FINALISTS]
     chosen = 2 * ranked + cost.argmin(1)[ranked]
 
