@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from parade.ink.drawing import Drawing as Drawing
     from parade.pipelines.dataset import dataset as dataset
     from parade.pipelines.draw import draw as draw
+    from parade.pipelines.evaluate.experiment import experiment as experiment
+    from parade.pipelines.evaluate.report import evaluate as evaluate
     from parade.pipelines.finished import Finished as Finished
     from parade.pipelines.make import make as make
     from parade.pipelines.model import Model as Model
@@ -35,6 +37,8 @@ _MODULES = {
     "pipelines.dataset": ("dataset",),
     "pipelines.draw": ("draw",),
     "pipelines.make": ("make",),
+    "pipelines.evaluate.experiment": ("experiment",),
+    "pipelines.evaluate.report": ("evaluate",),
     "pipelines.finished": ("Finished",),
     "pipelines.model": ("Model",),
     "pipelines.progress": ("Progress",),

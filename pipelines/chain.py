@@ -2,75 +2,109 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
-from parade.augment.draft import Draft, draft
+from parade.augment.colour import colour_draft, flat_fills, free_edges, labels_of, palette_for, planes_of
+from parade.augment.draft import draft
 from parade.augment.examples import Example
 from parade.augment.ground import PEN, Ground, canvas_around
 from parade.augment.mend import Mended, mend
-from parade.augment.pairs import network_input
 from parade.augment.register import Fit, Outline, register
 from parade.ink.geometry import Array, Frame, as_complex, as_points
 from parade.ink.layer import Layer, Pen
 from parade.ink.picture import resized
+from parade.ink.render import render
 from parade.ink.trace import trace
 
 Painter = Callable[[Array], Array]
-"""A generator: from (H, W, 2) ink, sketch and draft, to (H, W) added ink."""
+"""A generator, from one input's planes to one output's."""
 
 
 @dataclass(frozen=True, eq=False)
 class Registered:
-    """A traced sketch, in its own pixels, and where the artist's drawings lie on it."""
+    """A traced sketch on its canvas, and where the artist's drawings lie on it."""
 
     layer: Layer
     pen: Pen
     depth: int
     """How many stages it already has."""
     fits: tuple[Fit, ...]
+    canvas: tuple[int, int]
 
-    @classmethod
-    def of(cls, layer: Layer, pen: Pen, depth: int, examples: Sequence[Example]) -> "Registered":
-        outlines = [example.outlines[depth - 1] for example in examples]
-        return cls(layer, pen, depth, tuple(register(outlines, Outline.of(layer.strokes))))
-
-    def moved(self, move: Callable[[Array], Array], pen_scale: float) -> "Registered":
+    def moved(self, move: Callable[[Array], Array], pen_scale: float = 1) -> "Registered":
         """The sketch after a known warp, which needs no new registration."""
         fits = tuple(replace(fit, target=as_complex(move(as_points(fit.target)))) for fit in self.fits)
         pen = replace(self.pen, width=self.pen.width * pen_scale)
-        return Registered(self.layer.moved(move, pen_scale), pen, self.depth, fits)
+        return replace(self, layer=self.layer.moved(move, pen_scale), pen=pen, fits=fits)
 
 
-def add_layers(
-    sketch: Registered,
-    indices: Sequence[int],
-    examples: Sequence[Example],
-    painters: Mapping[int, Painter],
-    rng: Generator,
-) -> list[Mended]:
-    """The layers with these indices, in the sketch's pixels. One with no painter stays a draft."""
-    size = np.median([example.outlines[sketch.depth - 1].z.std() for example in examples])
-    outline = Outline.of(sketch.layer.strokes).z
-    frame = Frame.taking(as_points(outline).mean(0), (0, 0), size / max(outline.std(), sketch.pen.width))
-    sketch = sketch.moved(frame, frame.scale)
-    added: list[Mended] = []
-    for index in indices:
-        ground = Ground(Layer.joined([sketch.layer, *(mended.layer for mended in added)]))
-        drafted = draft(examples, sketch.fits, index, ground, sketch.pen, rng)
-        if index in painters and drafted.details:
-            added.append(redraw(drafted, ground, sketch.pen, painters[index]))
+class QuickChain:
+    """Adds layers as the quick preset does. A layer with no painter stays a draft."""
+
+    def __init__(self, examples: Sequence[Example], painters: Mapping[int, Painter]) -> None:
+        self._examples, self._painters = examples, painters
+
+    def add(
+        self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, novelty: float
+    ) -> Mended:
+        """Layer `index`, on the sketch and the layers added to it so far, in the sketch's pixels."""
+        size = np.median([example.outlines[sketch.depth - 1].z.std() for example in self._examples])
+        outline = Outline.of(sketch.layer.strokes).z
+        frame = Frame.taking(as_points(outline).mean(0), (0, 0), size / max(outline.std(), sketch.pen.width))
+        sketch = sketch.moved(frame, frame.scale)
+        ground = Ground(Layer.joined([sketch.layer, *(layer.framed(frame) for layer in earlier)]))
+        if self._examples[0].layers[index].is_colouring:
+            added = Mended(self._colours(sketch, ground.layer, index, rng, novelty), 0, 0)
         else:
-            added.append(Mended(drafted.layer, len(drafted.layer.strokes), len(drafted.layer.strokes)))
-    return [replace(mended, layer=mended.layer.framed(frame.inverse)) for mended in added]
+            added = self._lines(sketch, ground, index, rng, novelty)
+        return replace(added, layer=added.layer.framed(frame.inverse))
+
+    def _lines(
+        self, sketch: Registered, ground: Ground, index: int, rng: Generator, novelty: float
+    ) -> Mended:
+        drafted = draft(self._examples, sketch.fits, index, ground, sketch.pen, rng, novelty)
+        if index not in self._painters or not drafted.details:
+            return Mended(drafted.layer, len(drafted.layer.strokes), len(drafted.layer.strokes))
+        frame, size = canvas_around(drafted.layer.points, 6 * PEN, multiple=16)
+        seen = [
+            render(x.penned(sketch.pen, Pen(PEN)).framed(frame), size) for x in (ground.layer, drafted.layer)
+        ]
+        traced = traced_finely(self._painters[index](np.dstack(seen))[..., 0], pen=PEN)
+        return mend(traced.framed(frame.inverse), drafted.details, ground, sketch.pen.width)
+
+    def _colours(self, sketch: Registered, lines: Layer, index: int, rng: Generator, novelty: float) -> Layer:
+        costs = np.array([fit.cost for fit in sketch.fits])
+        example = self._examples[
+            sketch.fits[np.argmin(costs - 0.3 * novelty * rng.gumbel(size=len(costs)))].drawing
+        ]
+        # Fitted again, since the layers added so far may have come from other drawings.
+        (fit,) = register([example.outlines[-1]], Outline.of(lines.strokes))
+        frame, size = canvas_around(lines.points, 4 * PEN, multiple=16)
+        labels = labels_of(colour_draft(example, fit).framed(frame), self._palette, size)
+        planes, lines = planes_of(labels, len(self._palette)), lines.framed(frame)
+        if index in self._painters:
+            planes = self._painters[index](
+                np.dstack([render(lines.penned(sketch.pen, Pen(PEN)), size), planes])
+            )
+        return flat_fills(planes, lines, sketch.pen.width, self._palette, self._free_edges).framed(
+            frame.inverse
+        )
+
+    @cached_property
+    def _palette(self) -> Array:
+        return palette_for(self._examples)
+
+    @cached_property
+    def _free_edges(self) -> bool:
+        return free_edges(self._examples, self._palette)
 
 
-def redraw(drafted: Draft, ground: Ground, pen: Pen, painter: Painter) -> Mended:
-    """The draft through the generator. All is in working pixels."""
-    frame, size = canvas_around(drafted.layer.points, 6 * PEN, multiple=16)
-    seen = (layer.penned(pen, Pen(PEN)) for layer in (ground.layer, drafted.layer))
-    ink = painter(network_input(next(seen), next(seen), frame, size))
-    # Enlarged, since thinning needs more than three pixels across a line to find its junctions.
-    traced = trace(resized(ink, (2 * size[0], 2 * size[1])), pen=2 * PEN)
-    return mend(traced.framed(Frame(0.5).then(frame.inverse)), drafted.details, ground, pen.width)
+def traced_finely(ink: Array, pen: float, under: Array | None = None) -> Layer:
+    """Traced at twice the size, since thinning needs more than three pixels across a line to find junctions."""
+    size = (2 * ink.shape[1], 2 * ink.shape[0])
+    return trace(resized(ink, size), None if under is None else resized(under, size), 2 * pen).framed(
+        Frame(0.5)
+    )

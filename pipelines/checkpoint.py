@@ -11,6 +11,15 @@ from parade.ink.geometry import Array
 from parade.pipelines.stored import DAMAGE, listed, numbered, packed, unpacked
 
 FORMAT_VERSION = 1
+CHECKPOINTS = "checkpoints"
+
+
+def checkpoint_path(folder: Path, index: int) -> Path:
+    return folder / CHECKPOINTS / f"layer-{index}.npz"
+
+
+def checkpoints_in(folder: Path) -> list[Path]:
+    return sorted((folder / CHECKPOINTS).glob("layer-*.npz"))
 
 
 @dataclass(frozen=True, eq=False)

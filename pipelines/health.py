@@ -1,4 +1,4 @@
-"""Did a generator learn? GAN losses do not say, so its ink is compared with the artist's."""
+"""Did a generator learn? GAN losses do not say, so its output is compared with the artist's."""
 
 from collections.abc import Sequence
 
@@ -9,39 +9,55 @@ from parade.ink.geometry import Array
 from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet
 from parade.pipelines.chain import Painter
+from parade.pipelines.course import Lesson
 
-CURE = "Nothing was saved as a model. Train again with --force and another --seed or a lower learning_rate."
+CURE = (
+    "No model was saved. Train again with --force and more --steps, another --seed or a lower learning_rate."
+)
 
 
-def diverged(layer: str) -> ParadeError:
-    return ParadeError(f"Training of {layer} broke down: its numbers became NaN. {CURE}")
+class TrainingError(ParadeError):
+    """The input was sound, but a network came out useless."""
 
 
-def check_generator(painter: Painter, pairs: Sequence[Array], layer: str) -> float:
-    """Refuse NaN, blank, copied or flooded output, on (H, W, 3) pairs of sketch, draft and truth.
+def diverged(layer: str) -> TrainingError:
+    return TrainingError(f"Training of {layer} broke down: its numbers became NaN. {CURE}")
 
-    Returns how much of the drafts' ink it changes: 0 if it has yet to learn anything.
+
+def check_generator(
+    painter: Painter, pairs: Sequence[tuple[Array, Array]], layer: str, drafted: bool
+) -> float:
+    """Refuse a generator whose output, on these inputs and targets, is NaN, blank, flooded or a copy.
+
+    If the inputs are `drafted`, returns how much of the drafts it changes: 0 if it has learned nothing.
     """
-    made = np.concatenate([painter(pair[..., :2]).reshape(-1) for pair in pairs])
+    inputs, truth, made = (
+        np.concatenate([planes.reshape(-1, planes.shape[-1]) for planes in column])
+        for column in zip(*((x, y, painter(x)) for x, y in pairs), strict=True)
+    )
     if not np.isfinite(made).all():
         raise diverged(layer)
-    sketch, draft, truth = np.concatenate([pair.reshape(-1, 3) for pair in pairs]).T > 0.5
-    ink = made > 0.5
-    added, wanted = (ink & ~sketch).sum(), (truth & ~sketch).sum()
-    if added < 0.25 * wanted:
-        fault = "only copies the sketch" if (ink & ~truth).sum() > 0.5 * sketch.sum() else "is blank"
-        raise ParadeError(f"Training of {layer} failed: the result {fault}. {CURE}")
-    if added > 3 * wanted:
-        raise ParadeError(f"Training of {layer} failed: the result is flooded with ink. {CURE}")
-    return float((ink != draft).sum() / max(draft.sum(), 1))
+
+    def apart(a: Array, b: Array | float) -> int:
+        return int((np.abs(a - b).max(-1) > (0.5 if drafted else 0.2)).sum())
+
+    sketch = inputs[:, :1] if drafted else inputs[:, :-1]
+    ground = 0.0 if drafted else np.median(made, axis=0)
+    faults = {
+        "is blank": apart(made, ground) < 0.2 * apart(truth, 0.0 if drafted else np.median(truth, axis=0)),
+        "only copies the sketch": apart(made, sketch) < 0.1 * apart(truth, sketch),
+        "is flooded with ink": drafted and apart(made, 0.0) > 3 * apart(truth, 0.0),
+    }
+    for fault in (fault for fault, found in faults.items() if found):
+        raise TrainingError(f"Training of {layer} failed: the result {fault}. {CURE}")
+    return (
+        float(((made > 0.5) != (inputs[:, 1:] > 0.5)).sum() / (inputs[:, 1:].sum() + 1)) if drafted else 1.0
+    )
 
 
-def preview(painter: Painter, pairs: Sequence[Array]) -> Picture:
-    """Three rows on grey sketches: the flawed drafts, the generator's untraced ink, and the artist's."""
-    rows = [[pair[..., 1], painter(pair[..., :2]), pair[..., 2]] for pair in pairs]
-    cells = [
-        np.maximum(0.3 * pair[..., 0], inks[row])
-        for row in range(3)
-        for pair, inks in zip(pairs, rows, strict=True)
+def preview(painter: Painter, lesson: Lesson, pairs: Sequence[tuple[Array, Array]]) -> Picture:
+    """Three rows: what the generator is given, what it makes of that, untraced, and the artist's own."""
+    columns = [
+        [lesson.shown(x), lesson.shown(x, np.nan_to_num(painter(x))), lesson.shown(x, y)] for x, y in pairs
     ]
-    return contact_sheet([(255 - 255 * np.nan_to_num(cell)).astype(np.uint8) for cell in cells], len(pairs))
+    return contact_sheet([column[row] for row in range(3) for column in columns], len(pairs))

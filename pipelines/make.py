@@ -9,12 +9,13 @@ from parade.ink.drawing import Character
 from parade.ink.files import write_png
 from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet, procession, thumbnail
+from parade.pipelines.course import trainable
 from parade.pipelines.output import require_free, results
 from parade.pipelines.progress import Progress, Report, counted, ignore
 from parade.pipelines.settings.train import TrainSettings
 from parade.pipelines.settings.vary import VARIATIONS, VarySettings
 from parade.pipelines.sources import Source
-from parade.pipelines.train import train, trainable
+from parade.pipelines.train import train
 from parade.pipelines.vary import SHEET, variation
 
 IN_PARADE = 48

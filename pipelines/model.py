@@ -1,28 +1,33 @@
 """A trained model, and the characters that it draws."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from parade.augment.recipe import EXPRESSIVE, Recipe
+from parade.augment.mend import Mended
+from parade.augment.recipe import Recipe
+from parade.augment.register import Outline, register
 from parade.augment.resample import MARGIN, Placement, letterbox, place, warp_stages
 from parade.augment.warp import Chain
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
-from parade.ink.files import MAX_PIXELS
+from parade.ink.files import MAX_PIXELS, read_picture
 from parade.ink.folder import read_sketch
 from parade.ink.geometry import Frame, Size, bounds
 from parade.ink.layer import Layer
-from parade.pipelines.chain import Painter, Registered, add_layers
+from parade.ink.picture import resized, size_of
+from parade.pipelines.chain import Painter, QuickChain, Registered
 from parade.pipelines.finished import Finished
+from parade.pipelines.paper import PaperChain, translated
+from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.draw import DrawSettings
 from parade.pipelines.settings.vary import VARIATIONS
 from parade.pipelines.sources import SketchSource, expanded
-from parade.pipelines.stored import Stored, read_model, save_model
+from parade.pipelines.stored import Stored, method_of, read_model, save_model
 from parade.pipelines.vary import scaled
 
 TAKE_STRENGTH = 0.35
@@ -43,6 +48,7 @@ class Model:
     def __init__(self, stored: Stored) -> None:
         self.stored = stored
         self._own_fits: dict[int, Registered] = {}
+        self._chains: dict[bool, QuickChain | PaperChain] = {}
 
     @classmethod
     def load(cls, folder: str | Path) -> "Model":
@@ -56,7 +62,7 @@ class Model:
         return self.stored.stages
 
     def draw(
-        self, *sketches: SketchSource, recipe: Recipe = EXPRESSIVE, **options: Any
+        self, *sketches: SketchSource, recipe: Recipe | None = None, **options: Any
     ) -> Iterator[Finished]:
         """Finished characters, one at a time. `options` are the fields of `DrawSettings`.
 
@@ -64,8 +70,13 @@ class Model:
         artist's own first stages take turns.
         """
         settings = DrawSettings(**options)
-        indices = self._indices(settings.layers)
+        indices = layer_indices(self.stages, settings.layers)
         numbers = range(settings.first, settings.first + (settings.n or (1 if sketches else VARIATIONS)))
+        if not self.stored.examples:
+            yield from self._translate(sketches, numbers, settings)
+            return
+        asked = recipe or settings.expression or settings.recipe_file or settings.learned is not None
+        recipe = recipe_for(settings, self.stored.sketches, self.stages[:1], recipe)
         if not sketches:
             if indices[0] > 1:
                 raise ParadeError(
@@ -84,18 +95,50 @@ class Model:
                 job = _Job(
                     f"{drawing.name}-{number:04}" if settings.n else drawing.name, label, drawing, number
                 )
-                yield self._finish(job, registered, settings, recipe if settings.n else None)
+                yield self._finish(job, registered, settings, recipe if settings.n or asked else None)
+
+    def copies(self, sketch: Drawing, index: int) -> list[Layer]:
+        """Each of the artist's own layers `index`, carried to a sketch that has the earlier ones."""
+        registered, chain = self._register(sketch, index, sketch.name), self._chain(draft_only=True)
+        alone = (replace(registered, fits=(fit,)) for fit in registered.fits)
+        return [chain.add(one, [], index, np.random.default_rng(0), novelty=0).layer for one in alone]
+
+    def _translate(
+        self, sketches: tuple[SketchSource, ...], numbers: range, settings: DrawSettings
+    ) -> Iterator[Finished]:
+        """With a model of A|B pairs, the generator's picture is the result."""
+        if not sketches:
+            raise ParadeError(
+                f"The model of {self.stored.name} learned from pairs. Give it pictures to translate."
+            )
+        for source in expanded(sketches):
+            name, picture = (
+                (source.name, source.stages[-1])
+                if isinstance(source, Drawing)
+                else (source.stem, read_picture(source))
+            )
+            picture = resized(picture, scaled(size_of(picture), settings.size))
+            for number in numbers:
+                made = translated(
+                    self._painters[1], picture, np.random.default_rng([settings.seed, number, settings.take])
+                )
+                origin = self._origin(name if isinstance(source, Drawing) else str(source), number, settings)
+                yield Finished(f"{name}-{number:04}" if settings.n else name, made, Layer(), {}, origin, 0, 0)
 
     @cached_property
     def _painters(self) -> dict[int, Painter]:
-        from parade.models import pix2pix
-
-        painters = {}
-        for index, weights in enumerate(self.stored.weights, 1):
-            network = pix2pix.generator(self.stored.channels)
-            network.set_weights(weights)
-            painters[index] = pix2pix.painter(network)
+        method, painters = method_of(self.stored.preset), {}
+        for index, generator in enumerate(self.stored.generators, 1):
+            network = method.generator(generator.width, generator.planes)
+            network.set_weights(generator.weights)
+            painters[index] = method.painter(network)
         return painters
+
+    def _chain(self, draft_only: bool) -> QuickChain | PaperChain:
+        if draft_only not in self._chains:
+            kind = QuickChain if draft_only or self.stored.preset == "quick" else PaperChain
+            self._chains[draft_only] = kind(self.stored.examples, {} if draft_only else self._painters)
+        return self._chains[draft_only]
 
     def _own_fit(self, turn: int) -> Registered:
         if turn not in self._own_fits:
@@ -104,21 +147,44 @@ class Model:
         return self._own_fits[turn]
 
     def _register(self, drawing: Drawing, depth: int, name: str) -> Registered:
-        strokes = drawing.layers[0].strokes
-        if not len(strokes) or strokes.length < 6 * drawing.pen.width:
+        layer = drawing.layers[0]
+        if not len(layer.strokes) or layer.strokes.length < 6 * drawing.pen.width:
             raise ParadeError(
                 f"{name}: there are no lines to build on. Draw the {self.stages[0]} in outline."
             )
-        return Registered.of(drawing.layers[0], drawing.pen, depth, self.stored.examples)
+        outlines = [example.outlines[depth - 1] for example in self.stored.examples]
+        return Registered(
+            layer, drawing.pen, depth, tuple(register(outlines, Outline.of(layer.strokes))), drawing.size
+        )
 
-    def _indices(self, names: tuple[str, ...]) -> list[int]:
-        known = [stage.casefold() for stage in self.stages]
-        for name in names:
-            if name.casefold() not in known[1:]:
-                raise ParadeError(
-                    f"The model has no layer {name!r}. Choose from {', '.join(self.stages[1:])}."
-                )
-        return sorted({known.index(name.casefold(), 1) for name in names} or range(1, len(known)))
+    def _origin(self, sketch: str | None, number: int, settings: DrawSettings) -> dict[str, Any]:
+        return {
+            "model": self.stored.training["run"][:16],
+            "sketch": sketch,
+            "number": number,
+            "settings": asdict(settings),
+        }
+
+    def _layers(self, sketch: Registered, key: list[int], settings: DrawSettings) -> dict[int, Mended]:
+        """Each layer has its own random numbers, so that one can be rolled again while the others stay."""
+        chain, indices = self._chain(settings.draft_only), layer_indices(self.stages, settings.layers)
+        rolls = {layer_indices(self.stages, (name,))[0]: roll for name, roll in settings.rolls.items()}
+        added: dict[int, Mended] = {}
+
+        def add(index: int) -> None:
+            earlier = [mended.layer for before, mended in added.items() if before < index]
+            rng = np.random.default_rng(
+                [*key, 2, settings.take, index, rolls.get(index, 0) if index in added else 0]
+            )
+            added[index] = chain.add(sketch, earlier, index, rng, settings.novelty)
+
+        for index in indices:
+            add(index)
+        for index in indices:
+            # Colour has to follow lines that have changed.
+            if index in rolls or (rolls and added[index].layer.is_colouring):
+                add(index)
+        return added
 
     def _finish(
         self, job: _Job, sketch: Registered, settings: DrawSettings, recipe: Recipe | None
@@ -126,40 +192,53 @@ class Model:
         drawing = job.drawing
         # The figure's rough size is mixed in, or every sketch of a batch would make the same choices.
         key = [settings.seed, job.number, *(np.ptp(drawing.hull, axis=0) // 4).astype(int).tolist()]
-        warp = recipe.sample(np.random.default_rng(key), settings.strength) if recipe else Chain()
-        rng = np.random.default_rng([*key, 1, settings.take])
+        warp = recipe.sample(np.random.default_rng(key), settings.strength, drawing) if recipe else Chain()
         if recipe and settings.take:
-            warp >>= recipe.sample(rng, TAKE_STRENGTH * settings.strength)
+            warp >>= recipe.sample(
+                np.random.default_rng([*key, 1, settings.take]), TAKE_STRENGTH * settings.strength, drawing
+            )
         placement = place(drawing, warp)
-        sketch = sketch.moved(placement, 1)
-        indices, painters = self._indices(settings.layers), {} if settings.draft_only else self._painters
-        added = add_layers(sketch, indices, self.stored.examples, painters, rng)
-        for index, mended in zip(indices, added, strict=True):
-            if not len(mended.layer.strokes):
+        sketch = sketch.moved(placement)
+        added = self._layers(sketch, key, settings)
+        for index, mended in added.items():
+            if self.stored.preset == "quick" and not len(mended.layer.points):
                 raise ParadeError(
                     f"{drawing.name}: there is no room for {self.stages[index]} on this sketch. "
-                    "Draw it larger or with a finer pen."
+                    "Draw it larger, with a finer pen or with a closed outline."
                 )
-        ink = Layer.joined([mended.layer for mended in added])
-        frame, size = _canvas(ink, placement, settings, grow=recipe is None)
+        frame, size = _canvas(
+            Layer.joined([m.layer for m in added.values()]), placement, settings, grow=recipe is None
+        )
         if size[0] * size[1] > 2 * MAX_PIXELS:
             raise ParadeError(f"{drawing.name}: the finished picture would be too large. Give a --size.")
-        origin = {"model": self.stored.training["run"][:16], "sketch": job.source, "number": job.number}
         return Finished(
             job.name,
             warp_stages(drawing, placement.then(frame, size))[0],
             sketch.layer.framed(frame),
-            {self.stages[index]: m.layer.framed(frame) for index, m in zip(indices, added, strict=True)},
-            origin | {"settings": asdict(settings)},
-            sum(mended.strokes for mended in added),
-            sum(mended.kept for mended in added),
+            {self.stages[index]: mended.layer.framed(frame) for index, mended in added.items()},
+            self._origin(job.source, job.number, settings),
+            sum(mended.strokes for mended in added.values()),
+            sum(mended.kept for mended in added.values()),
         )
+
+
+def layer_indices(stages: tuple[str, ...], names: tuple[str, ...]) -> list[int]:
+    """The named layers' places among the stages, in order; with no names, all of them."""
+    known = [stage.casefold() for stage in stages]
+    for name in names:
+        if name.casefold() not in known[1:]:
+            raise ParadeError(f"There is no layer {name!r}. Choose from {', '.join(stages[1:])}.")
+    return sorted({known.index(name.casefold(), 1) for name in names} or range(1, len(known)))
 
 
 def _canvas(ink: Layer, placement: Placement, settings: DrawSettings, grow: bool) -> tuple[Frame, Size]:
     """A canvas with room for the added ink. Variations are fitted to one size; a sketch's canvas grows."""
-    low, high = bounds(ink.points)
-    edge, pen, margin = np.array(placement.size), ink.strokes.widths.max(), MARGIN * max(placement.size)
+    edge, pen, margin = (
+        np.array(placement.size),
+        ink.strokes.widths.max(initial=0),
+        MARGIN * max(placement.size),
+    )
+    low, high = bounds(np.vstack([ink.strokes.points, edge / 2]))
     needs = 0 if settings.keep_canvas else 1
     before = needs * np.where(low < pen, np.ceil(pen + margin - low), 0).astype(int)
     after = needs * np.where(high > edge - pen, np.ceil(high + pen + margin - edge), 0).astype(int)

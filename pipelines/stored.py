@@ -7,7 +7,9 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -25,20 +27,37 @@ DAMAGE = (ValueError, KeyError, TypeError, IndexError, EOFError, zipfile.BadZipF
 """What reading a damaged JSON or array file can raise."""
 
 
+METHODS = {"quick": "pix2pix", "paper": "hesse"}
+
+
+def method_of(preset: str) -> ModuleType:
+    """The module with the preset's `generator`, `trainer` and `painter`. Importing it starts Keras."""
+    return import_module(f"parade.models.{METHODS[preset]}")
+
+
+@dataclass(frozen=True, eq=False)
+class Generator:
+    width: int
+    planes: int
+    weights: list[Array]
+    facts: dict[str, Any]
+    """Its `steps`, how much of a draft it has `changed`, and a digest of its `source` pictures."""
+
+
 @dataclass(frozen=True, eq=False)
 class Stored:
     """All that drawing needs."""
 
     name: str
     stages: tuple[str, ...]
+    preset: str
     sketches: tuple[Drawing, ...]
-    """The first stage of each of the artist's drawings."""
+    """The first stage of each of the artist's drawings. A model of A|B pairs has none, and no examples."""
     examples: tuple[Example, ...]
-    channels: tuple[int, ...]
-    weights: tuple[list[Array], ...]
-    """A generator's for each stage after the first."""
+    generators: tuple[Generator, ...]
+    """One for each stage after the first."""
     training: dict[str, Any]
-    """What it was trained on and with, and how well each layer learned."""
+    """The `settings`, and a digest of the whole `run`."""
 
 
 def save_model(model: Stored, folder: Path) -> None:
@@ -51,15 +70,17 @@ def save_model(model: Stored, folder: Path) -> None:
             _put(layer, f"layer.{number}.{index}", arrays) for index, layer in enumerate(example.layers)
         ]
         drawings.append({"name": sketch.name, "pen": vars(example.pen), "layers": layers})
-    for index, weights in enumerate(model.weights, 1):
-        arrays |= numbered(f"generator.{index}", weights)
-    content = packed(arrays, compress=True)
+    for index, generator in enumerate(model.generators, 1):
+        arrays |= numbered(f"generator.{index}", generator.weights)
+    # Pictures shrink a hundredfold, but the paper's weights would take half a minute to shrink by a tenth.
+    content = packed(arrays, compress=model.preset == "quick")
     digest = hashlib.sha256(content).hexdigest()
     description = {
         "version": FORMAT_VERSION,
         "name": model.name,
         "stages": model.stages,
-        "channels": model.channels,
+        "preset": model.preset,
+        "generators": [{"width": g.width, "planes": g.planes, "facts": g.facts} for g in model.generators],
         "training": model.training,
         "drawings": drawings,
         "sha256": digest,
@@ -148,13 +169,20 @@ def _model(description: dict[str, Any], arrays: Mapping[str, Array]) -> Stored:
         )
         for n, d in enumerate(drawings)
     )
-    weights = tuple(listed(f"generator.{index}", arrays) for index in range(1, len(stages)))
-    channels = tuple(map(int, description["channels"]))
-    if not examples or not weights or weights[0][0].shape[-1] != channels[0]:
-        raise ValueError("the description does not match the arrays")
-    return Stored(
-        _plain(description["name"]), stages, sketches, examples, channels, weights, description["training"]
+    generators = tuple(
+        Generator(int(g["width"]), int(g["planes"]), listed(f"generator.{index}", arrays), g["facts"])
+        for index, g in enumerate(description["generators"], 1)
     )
+    name, preset, training = _plain(description["name"]), description["preset"], description["training"]
+    matching = [g.weights[0].shape[-2:] == (g.planes + 1 * (preset == "quick"), g.width) for g in generators]
+    if (
+        matching != [True] * (len(stages) - 1)
+        or not matching
+        or preset not in METHODS
+        or "run" not in training
+    ):
+        raise ValueError("the description does not match the arrays")
+    return Stored(name, stages, preset, sketches, examples, generators, training)
 
 
 def _plain(name: str) -> str:

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-from scipy.ndimage import distance_transform_edt
 
 from parade.ink.geometry import Array
 from parade.ink.layer import Layer, Shape
@@ -70,8 +69,12 @@ def nearest_colour(pixels: Array, palette: Array) -> Array:
 
 def spread_labels(labels: Array, known: Array) -> Array:
     """Every pixel takes the label of the nearest known one."""
-    rows, columns = distance_transform_edt(~known, return_distances=False, return_indices=True)
-    return np.asarray(labels[rows, columns])
+    if not known.any():
+        return labels
+    _, nearest = cv2.distanceTransformWithLabels(
+        (~known).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return np.asarray(labels[known].take(nearest - 1, axis=0))
 
 
 def fills_of(labels: Array, palette: Array) -> tuple[Shape, ...]:
@@ -79,7 +82,10 @@ def fills_of(labels: Array, palette: Array) -> tuple[Shape, ...]:
     fills = []
     for number, colour in enumerate(palette.tolist(), 1):
         area = (cv2.dilate((labels == number).view(np.uint8), None, iterations=2) > 0) & (labels >= number)
-        fills += [Shape(shape.rings, tuple(colour)) for shape in shapes_of(area)]
+        for shape in shapes_of(area) if area.any() else ():
+            fills.append(
+                Shape(tuple(ring[:: 1 + min(len(ring) // 32, 2)] for ring in shape.rings), tuple(colour))
+            )
     return tuple(fills)
 
 

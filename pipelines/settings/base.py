@@ -21,6 +21,13 @@ _ACCEPTED: dict[Any, Any] = {
 }
 
 
+def names(given: object) -> tuple[str, ...]:
+    """A list of names, or one string of them with commas between."""
+    return tuple(
+        str(name).strip() for name in (given if isinstance(given, list | tuple) else str(given).split(","))
+    )
+
+
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0

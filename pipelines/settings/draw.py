@@ -1,9 +1,10 @@
 """Settings of drawing with a model."""
 
+import re
 from dataclasses import dataclass
-from typing import Any
 
 from parade.errors import require_range
+from parade.pipelines.settings.base import names
 from parade.pipelines.settings.vary import VarySettings
 
 
@@ -16,6 +17,10 @@ class DrawSettings(VarySettings):
     draft_only: bool = False
     """Leave the networks out."""
 
+    novelty: float = 0.5
+    """From 0, the layouts of the artist's own drawings, to 1, new ones throughout."""
+    reroll: tuple[str, ...] = ()
+    """Layers to draw again while the rest stay: `spots`, then `spots:2` for yet another."""
     first: int = 0
     """The number of the first variation, so that any one can be made alone."""
     take: int = 0
@@ -25,6 +30,12 @@ class DrawSettings(VarySettings):
         super().__post_init__()
         require_range("first", self.first, 0, 2**40)
         require_range("take", self.take, 0, 2**40)
-        given: Any = self.layers
-        names = given if isinstance(given, list | tuple) else str(given).split(",")
-        object.__setattr__(self, "layers", tuple(str(name).strip() for name in names))
+        require_range("novelty", self.novelty, 0, 1)
+        object.__setattr__(self, "layers", names(self.layers))
+        object.__setattr__(self, "reroll", names(self.reroll))
+
+    @property
+    def rolls(self) -> dict[str, int]:
+        """`reroll` as each layer's name and its number."""
+        split = (re.fullmatch(r"(.*?)(?::(\d{1,9}))?", entry, re.DOTALL) for entry in self.reroll)
+        return {match[1]: int(match[2] or 1) for match in split if match}

@@ -41,11 +41,11 @@ def test_details_know_whether_they_are_attached_or_inside(examples):
 
 
 def test_a_batch_depends_on_seed_and_step_alone(examples):
-    used, fresh, other = (Pairs(examples, 2, TRAINING, 64, seed) for seed in (0, 0, 1))
-    used.batch(3, 4)
-    inputs, targets = used.batch(9, 4)
-    assert np.array_equal(inputs, fresh.batch(9, 4)[0])
-    assert not np.array_equal(inputs, other.batch(9, 4)[0])
+    used, fresh, other = (Pairs(examples, 2, TRAINING, 4, 64, seed) for seed in (0, 0, 1))
+    used.batch(3)
+    inputs, targets = used.batch(9)
+    assert np.array_equal(inputs, fresh.batch(9)[0])
+    assert not np.array_equal(inputs, other.batch(9)[0])
     assert 0 < np.abs(inputs[..., 1:] - targets).sum() < targets.sum()
 
 
@@ -68,4 +68,4 @@ def test_mending_keeps_the_draft_only_where_it_was_broken(middle):
 
 def test_loose_ends_are_those_that_touch_nothing():
     strokes = layer([(90, 0), (120, 0)], [(105, 0), (105, 30)], oval(0, 0, 10, 10)).strokes
-    assert loose_ends(strokes, GROUND, PEN) == 2
+    assert strokes.points[loose_ends(strokes, GROUND, PEN)].tolist() == [[120, 0], [105, 30]]

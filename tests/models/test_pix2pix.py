@@ -12,9 +12,9 @@ def test_starts_from_its_draft_and_learns_what_the_draft_gets_wrong():
         inputs = (ndimage.gaussian_filter(rng.normal(size=(8, 32, 32, 2)), (0, 3, 3, 0)) > 0).astype("f")
         return inputs, inputs[..., 1:] * (1 - inputs[..., :1])
 
-    trainer = pix2pix.Trainer((8, 16), reconstruction=100, seed=0)
+    trainer = pix2pix.trainer(8, planes=1, reconstruction=100, seed=0)
     paint, (inputs, targets) = pix2pix.painter(trainer.generator), batch()
-    assert np.array_equal(paint(inputs[0]) > 0.5, inputs[0, ..., 1])
+    assert np.array_equal(paint(inputs[0]) > 0.5, inputs[0, ..., 1:])
     losses = [trainer.step(*batch(), 3e-3) for _ in range(200)]
-    assert ((paint(inputs[0]) > 0.5) != targets[0, ..., 0]).mean() < 0.03 < (inputs[0].min(-1)).mean()
+    assert ((paint(inputs[0]) > 0.5) != targets[0]).mean() < 0.03 < (inputs[0].min(-1)).mean()
     assert min(judge for _, judge in losses) < 0.9 * losses[0][1]

@@ -31,10 +31,8 @@ def test_any_sketch_is_finished_in_its_own_pen_and_left_untouched(model, case, d
     result, width = finished.picture, np.ptp(np.nonzero(body < 128)[1])
     added, wanted = ((picture < 128) & (body > 127) for picture in (result, truth))
     assert (result <= body).all()
-    assert np.array_equal(
-        result[~ndimage.binary_dilation(added, iterations=12)],
-        body[~ndimage.binary_dilation(added, iterations=12)],
-    )
+    away = ndimage.distance_transform_edt(~added) > 0.06 * width
+    assert np.array_equal(result[away], body[away])
     assert min(share_near(added, wanted, 0.04 * width), share_near(wanted, added, 0.04 * width)) > 0.9
     assert closed_shapes(result) == closed_shapes(truth)
     assert line_width(result) == pytest.approx(line_width(truth), rel=0.08)
@@ -97,3 +95,17 @@ def test_a_dot_is_not_a_sketch(model):
     dot[30:36, 30:36] = 0
     with pytest.raises(ParadeError, match="no lines"):
         finish(model, dot)
+
+
+def test_one_layer_is_rolled_again_while_the_rest_stay(model):
+    first, second, third = (finish(model, BODY, reroll=rolls).layers for rolls in ((), "crest", "crest:2"))
+    assert np.array_equal(first["spots"].points, second["spots"].points)
+    assert len({layers["crest"].points.tobytes() for layers in (first, second, third)}) == 3
+
+
+def test_an_expression_shapes_the_sketch(model):
+    def height_to_width(picture):
+        rows, columns = np.nonzero(picture < 128)
+        return np.ptp(rows) / np.ptp(columns)
+
+    assert height_to_width(finish(model, BODY, expression="tall").picture) > 1.15 * height_to_width(SPOTS)

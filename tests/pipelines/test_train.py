@@ -9,30 +9,16 @@ from doodles import contents
 import parade
 from parade import ParadeError
 from parade.pipelines.health import check_generator
+from parade.pipelines.settings.train import PRESETS
 
 TINY = parade.TrainSettings(steps=12, width=4, crop=32, batch=2)
 
 
-def test_a_stopped_run_resumes_to_the_same_model(beetles, tmp_path):
-    def stop(progress):
-        if progress.done > 0.7:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        parade.train(beetles, tmp_path, TINY, report=stop)
-    assert (tmp_path / "preview/2-crest.png").exists()
-    with pytest.raises(ParadeError, match="no model here"):
-        parade.Model.load(tmp_path)
-    with pytest.raises(ParadeError, match="other drawings or settings"):
-        parade.train(beetles, tmp_path, replace(TINY, seed=1))
-    seen = []
-    resumed, unbroken = (
-        parade.train(beetles, tmp_path, TINY, report=seen.append),
-        parade.train(beetles, None, TINY),
+def same_weights(a, b):
+    ours, theirs = (
+        [w for generator in model.stored.generators for w in generator.weights] for model in (a, b)
     )
-    assert min(progress.done for progress in seen if progress.done) >= 0.5
-    for ours, theirs in zip(resumed.stored.weights, unbroken.stored.weights, strict=True):
-        assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True))
+    return all(np.array_equal(x, y) for x, y in zip(ours, theirs, strict=True))
 
 
 def test_a_run_that_breaks_down_is_not_saved_and_spares_the_old_model(beetles, model_folder, tmp_path):
@@ -52,19 +38,56 @@ def test_another_model_is_not_replaced_without_force(beetles, model_folder):
 @pytest.mark.parametrize(
     ("painter", "fault"),
     [
-        (lambda x: 0 * x[..., 0], "blank"),
-        (lambda x: x[..., 0], "only copies the sketch"),
-        (lambda x: np.nan + x[..., 0], "NaN"),
-        (lambda x: 1 + 0 * x[..., 0], "flooded"),
+        (lambda x: 0 * x[..., :1], "blank"),
+        (lambda x: x[..., :1], "only copies the sketch"),
+        (lambda x: np.nan + x[..., :1], "NaN"),
+        (lambda x: 1 + 0 * x[..., :1], "flooded"),
     ],
 )
 def test_useless_generators_are_reported(painter, fault):
-    pair = np.zeros((16, 16, 3), np.float32)
-    pair[2, :, 0] = pair[8, :, 1] = pair[9, :, 2] = 1
-    assert check_generator(lambda x: np.roll(x[..., 1], 1, 0), [pair], "mane") == 2
-    assert check_generator(lambda x: x[..., 1], [pair], "mane") == 0
+    ink = np.zeros((16, 16, 3), np.float32)
+    ink[2, :, 0] = ink[8, :, 1] = ink[9, :, 2] = 1
+    pairs = [(ink[..., :2], ink[..., 2:])]
+    assert check_generator(lambda x: np.roll(x[..., 1:], 1, 0), pairs, "mane", drafted=True) > 1
+    assert check_generator(lambda x: x[..., 1:], pairs, "mane", drafted=True) == 0
     with pytest.raises(ParadeError, match=f"mane.*{fault}"):
-        check_generator(painter, [pair], "mane")
+        check_generator(painter, pairs, "mane", drafted=True)
+
+
+def test_one_layer_is_trained_again_and_the_other_kept(beetles, model, model_folder, tmp_path):
+    folder, drawings = (
+        shutil.copytree(model_folder, tmp_path / "model"),
+        shutil.copytree(beetles, tmp_path / "in"),
+    )
+    again = parade.train(drawings, folder, replace(TINY, layers=("spots",)), force=True).stored.generators
+    assert [generator.facts["steps"] for generator in again] == [120, 12]
+    assert np.array_equal(again[0].weights[0], model.stored.generators[0].weights[0])
+    for path in drawings.glob("*/b0.png"):
+        path.unlink()
+    with pytest.raises(ParadeError, match="behind crest have changed"):
+        parade.train(drawings, folder, replace(TINY, layers=("spots",)), force=True)
+
+
+def test_a_run_stopped_between_checkpoints_resumes_from_the_last(beetles, tmp_path, monkeypatch):
+    monkeypatch.setitem(PRESETS, "quick", replace(PRESETS["quick"], checkpoint_seconds=0))
+    settings = replace(TINY, direct=True)
+
+    def stop(progress):
+        if progress.done > 0.4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        parade.train(beetles, tmp_path, settings, report=stop)
+    assert (tmp_path / "preview/2-crest+spots.png").exists()
+    with pytest.raises(ParadeError, match="no model here"):
+        parade.Model.load(tmp_path)
+    with pytest.raises(ParadeError, match="other drawings or settings"):
+        parade.train(beetles, tmp_path, replace(settings, seed=1))
+    seen = []
+    resumed = parade.train(beetles, tmp_path, settings, report=seen.append)
+    assert resumed.stages == ("body", "crest+spots")
+    assert min(progress.done for progress in seen if progress.done) == 0.5
+    assert same_weights(resumed, parade.train(beetles, None, settings))
 
 
 @pytest.mark.parametrize("pattern", ["model.json", "arrays-*"])

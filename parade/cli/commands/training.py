@@ -5,23 +5,36 @@ from argparse import ArgumentParser, Namespace
 import parade
 from parade.cli.options import DRAWINGS, Commands, command, settings_from
 from parade.pipelines.progress import Report
-from parade.pipelines.settings.train import TrainSettings
+from parade.pipelines.settings.train import PRESETS, TrainSettings
 from parade.pipelines.settings.vary import VARIATIONS
 
 
 def add_commands(commands: Commands) -> None:
     parser = command(commands, make, "giraffe", "the folder for it all (default: <character>-parade)", False)
-    _add_training(parser)
+    add_training(parser)
     parser.add_argument("-n", type=int, default=VARIATIONS, help="how many characters (default: %(default)s)")
 
-    _add_training(command(commands, train, "my-drawings -o model", "the folder for the model"))
+    parser = command(commands, train, "my-drawings -o model", "the folder for the model")
+    add_training(parser)
+    parser.add_argument(
+        "--layers", metavar="A,B", help="with --force, train only these again and keep the others"
+    )
+    parser.add_argument(
+        "--reverse", action="store_true", default=None, help="from a folder of A|B pairs, learn A from B"
+    )
 
 
-def _add_training(parser: ArgumentParser) -> None:
+def add_training(parser: ArgumentParser) -> None:
     parser.add_argument("drawings", metavar="DRAWINGS", help=DRAWINGS)
+    parser.add_argument(
+        "--preset", choices=PRESETS, help="quick (the default) takes minutes; paper is Hesse's pix2pix"
+    )
+    parser.add_argument(
+        "--direct", action="store_true", default=None, help="learn all the layers of lines in one step"
+    )
     length = parser.add_mutually_exclusive_group()
     length.add_argument(
-        "--steps", type=int, metavar="N", help=f"for each layer (default: {TrainSettings.steps})"
+        "--steps", type=int, metavar="N", help=f"for each layer (default: {PRESETS['quick'].steps})"
     )
     length.add_argument(
         "--minutes", type=float, metavar="M", help="train the whole chain for this long instead"

@@ -1,0 +1,1 @@
+"""Scores on held-out drawings, and the paper's experiment."""
