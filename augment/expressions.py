@@ -35,21 +35,27 @@ def _lean(forward: float, body: Anatomy) -> Linear:
     return Linear(xy=-body.facing * forward, dx=body.facing * forward * body.floor)
 
 
+def _swell(amount: float, at: complex, radius: float) -> list[Warp]:
+    """A bulge that takes back most of what it adds to the figure's size."""
+    return [Bulge(amount, at.real, at.imag, radius), Bulge(-0.3 * amount, at.real, at.imag, 2.5 * radius)]
+
+
 def _tall(asked: _Request) -> list[Warp]:
     a, body = asked.amount, asked.body
-    neck = (body.face.imag + body.face_radius + body.belly.imag) / 2
-    return [Sigmoid(0.6 * a, y=body.floor - 0.2, radius=0.5), Sigmoid(0.55 * a, y=neck, radius=0.7)]
+    neck = 0.6 * (body.face.imag + body.face_radius) + 0.4 * body.belly.imag
+    legs = Sigmoid(0.85 * a, y=body.floor - 0.25, radius=0.3)
+    return [legs, Sigmoid(0.85 * a, y=float(legs.push(np.array([1j * neck]))[0].imag), radius=0.4)]
 
 
 def _fat(asked: _Request) -> list[Warp]:
     a, belly = asked.amount, asked.body.belly
-    return [Bulge(0.95 * a, belly.real, belly.imag, 1.15), _stretch(1.2**a, 0.93**a, belly)]
+    return [*_swell(1.35 * a, belly, 1.0), _stretch(1.1**a, 0.97**a, belly)]
 
 
 def _sneaky(asked: _Request) -> list[Warp]:
     """Low, on tiptoe, with the head stuck out in front."""
     a, body = asked.amount, asked.body
-    creep = Bend(1.1 * a * body.facing, body.belly.real, body.floor, 1.5)
+    creep = Bend(0.95 * a * body.facing, body.belly.real, body.floor, 1.5)
     return [
         Taper(-0.5 * a, body.belly.real, body.belly.imag, 0.7),
         creep,
@@ -96,16 +102,16 @@ def _bold(asked: _Request) -> list[Warp]:
     a, body = asked.amount, asked.body
     chest = (body.face + body.belly) / 2 + 0.1 * body.facing
     return [
-        Bulge(0.9 * a, chest.real, chest.imag, 1.3),
+        *_swell(1.0 * a, chest, 1.3),
         Taper(-0.45 * a, body.belly.real, body.belly.imag),
         _lean(-0.14 * a, body),
-        _stretch(1.15**a, 1, body.belly),
+        _stretch(1.08**a, 1, body.belly),
     ]
 
 
 def _shaky(asked: _Request) -> list[Warp]:
-    # Two passes, since one grid this fine would be held back to keep it from folding.
-    return [Grid(asked.rng.normal(0, 0.0055 * abs(asked.amount), (n, n, 2))) for n in (48, 37)]
+    # Three passes, since one grid this fine would be held back to keep it from folding.
+    return [Grid(asked.rng.normal(0, 0.008 * abs(asked.amount), (n, n, 2))) for n in (45, 38, 31)]
 
 
 def _curly(asked: _Request) -> list[Warp]:

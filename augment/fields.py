@@ -150,7 +150,7 @@ def _spline_basis(nodes: int) -> tuple[Array, ...]:
 
     Then, at a few points in each cell, to the spline and to its slope by the grid's whole side.
     """
-    at = np.linspace(0, nodes - 1, max(128, 8 * (nodes - 1)) + 1)
+    at = np.linspace(0, nodes - 1, max(96, 8 * (nodes - 1)) + 1)
 
     def b_splines(at: Array) -> Array:
         gap = np.abs(at[:, None] - np.arange(-1, nodes + 1))

@@ -98,7 +98,7 @@ class Wave(Placed):
 
 def _stretched(t: Array, gain: float) -> Array:
     """asinh(gain sinh(t)): slope `gain` at 0 and 1 far away. Its inverse is the same with 1 / gain."""
-    near = np.clip(t, -20, 20)
+    near = np.minimum(np.maximum(t, -20), 20)
     stretched: Array = np.arcsinh(gain * np.sinh(near)) + (t - near)
     return stretched
 

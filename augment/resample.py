@@ -1,9 +1,8 @@
-"""Putting a warp on a drawing: one map for all stages, and pixels resampled once, here."""
+"""Putting a warp on a drawing: one map for all stages, for strokes and for pixels."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeAlias
 
 import cv2
@@ -11,12 +10,13 @@ import numpy as np
 
 from parade.augment.figure import figure_frame as figure_frame
 from parade.augment.figure import frame_of, per_drawing
-from parade.augment.warp import Warp
+from parade.augment.tiles import Source
+from parade.augment.warp import Linear, Warp
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import Array, Frame, Size, as_complex, bounds
 from parade.ink.layer import Layer, Stack
 from parade.ink.painted import Painted, lifted
-from parade.ink.picture import Picture, channels, premultiplied, resized, size_of, straight
+from parade.ink.picture import Picture, channels, premultiplied, resized, size_of, straight, widened
 from parade.ink.render import inked, stages_of
 
 MARGIN = 0.03
@@ -36,8 +36,6 @@ class Placement:
     size: Size
     pen_scale: float
     """Lines that keep their pen come out this many times as wide, in pixels."""
-    extent: Box | None = None
-    """Of the warped figure, in figure coordinates, where that is known."""
 
     def __call__(self, points: Array) -> Array:
         return self.to_canvas(self.warp(self.to_figure(points)))
@@ -48,7 +46,7 @@ class Placement:
     def then(self, frame: Frame, size: Size) -> "Placement":
         """The same variation, pen and all, on another canvas."""
         to_canvas, pen_scale = self.to_canvas.then(frame), self.pen_scale * frame.scale
-        return Placement(self.to_figure, self.warp, to_canvas, size, pen_scale, self.extent)
+        return Placement(self.to_figure, self.warp, to_canvas, size, pen_scale)
 
 
 def letterbox(old: Size, new: Size) -> Frame:
@@ -87,7 +85,7 @@ def place(drawing: Drawing, warp: Warp, size: Size | None = None) -> Placement:
         return min(max(centred, room[axis] - scale * low), room[axis + 2] - scale * high)
 
     to_canvas = Frame(scale, origin(0, plain.x), origin(1, plain.y))
-    return Placement(to_figure, warp, to_canvas, size, pen_scale, extent)
+    return Placement(to_figure, warp, to_canvas, size, pen_scale)
 
 
 def _box(z: Array) -> Box:
@@ -123,93 +121,44 @@ def warp_stages(drawing: Drawing, placement: Placement, keep_pen: bool = True) -
         ]
     if keep_pen and drawing.is_line_art:
         return stages_of(warp_layers(drawing, placement), placement.size, drawing.paper)
+    reduced = _reduced(drawing.size, placement)
     if keep_pen and (painted := _painted(drawing)):
-        grounds = resample([stage.ground for stage in painted], placement, drawing.paper)
+        grounds = _pictures(_grounds(drawing, reduced), drawing.size, placement)
         return [
             inked(ground, [stage.lines.moved(placement, placement.pen_scale)])
             for ground, stage in zip(grounds, painted, strict=True)
         ]
-    return _source(drawing, _reduced(drawing.size, placement)).resampled(placement)
+    return _pictures(_source(drawing, reduced), drawing.size, placement)
 
 
 def resample(pictures: Sequence[Picture], placement: Placement, paper: Array) -> list[Picture]:
     """Aligned pictures through the map, with `paper` where it looks past their edge."""
-    return _Source.of(pictures, _reduced(size_of(pictures[0]), placement), paper).resampled(placement)
+    size = size_of(pictures[0])
+    return _pictures(_prepared(pictures, _reduced(size, placement), paper), size, placement)
 
 
-def source_maps(
-    placement: Placement, scales: tuple[float, float] = (1, 1), box: Box | None = None
-) -> list[Array]:
-    """For each pixel of the result, or of a box of it, its column and row in a source `scales` as large."""
-    left, top, right, bottom = map(int, box or (0, 0, *placement.size))
-    to_canvas, back = placement.to_canvas, placement.to_figure.inverse
-    # The map is computed at nodes, with one beyond each edge, and enlarged.
-    cell = max(2, int(placement.warp.grain * to_canvas.scale) // 2 * 2)
-    nodes = _nodes(-((left - right) // cell) + 1, -((top - bottom) // cell) + 1)
-    corner = complex(left - to_canvas.x, top - to_canvas.y) / to_canvas.scale
-    source = placement.warp.pull(nodes * (cell / to_canvas.scale) + corner)
-    inside = np.s_[cell // 2 : cell // 2 + bottom - top, cell // 2 : cell // 2 + right - left]
-    return [
-        cv2.resize(part * (back.scale * scale) + (shift * scale - 0.5), None, fx=cell, fy=cell)[inside]
-        for part, shift, scale in ((source.real, back.x, scales[0]), (source.imag, back.y, scales[1]))
-    ]
+def remapped(source: Source, size: Size, placement: Placement, method: int = cv2.INTER_LINEAR) -> list[Array]:
+    """Images through the map. `size` is that of the canvas that they cover, whatever their resolution."""
+    width, height = size_of(source.clearance)
+    onward, back = placement.to_canvas.inverse, placement.to_figure.inverse
+    x, y = width / size[0], height / size[1]
+    last = Linear(back.scale * x, 0, 0, back.scale * y, back.x * x - 0.5, back.y * y - 0.5)
+
+    def pull(z: Array) -> Array:
+        return last.push(placement.warp.pull(z * onward.scale + complex(onward.x, onward.y)))
+
+    # Inside a tile the map is out by the square of its side over the figure's, so the side grows as a root.
+    tile = 2 ** int(math.log2(max(2, placement.warp.grain * math.sqrt(250 * placement.to_canvas.scale))))
+    return source.resampled(pull, placement.size, tile, method)
 
 
-@lru_cache(256)
-def _nodes(columns: int, rows: int) -> Array:
-    nodes: Array = np.arange(columns, dtype=np.float32) + 1j * np.arange(rows, dtype=np.float32)[:, None]
-    return nodes
+def _pictures(source: Source, size: Size, placement: Placement) -> list[Picture]:
+    return [straight(picture) for picture in remapped(source, size, placement)]
 
 
-@dataclass(frozen=True, eq=False)
-class _Source:
-    """Pictures made ready to resample. OpenCV moves four channels in the time of one, so grey ones share."""
-
-    packs: list[Array]
-    count: int
-    is_grey: bool
-    scales: tuple[float, float]
-    paper: list[int]
-    is_bare: bool
-    """Whether all is plain paper away from the figure, so that only its surroundings need be computed."""
-
-    @classmethod
-    def of(cls, pictures: Sequence[Picture], size: Size, paper: Array, is_bare: bool = False) -> "_Source":
-        packs, (width, height) = [premultiplied(resized(p, size)) for p in pictures], size_of(pictures[0])
-        is_grey = len(packs) > 1 and all(channels(picture) == 1 for picture in pictures)
-        fill = premultiplied(paper[None, None]).reshape(-1).tolist()
-        if is_grey:
-            packs = [cv2.merge((packs[first:] + packs[:1] * 3)[:4]) for first in range(0, len(packs), 4)]
-        scales = size[0] / width, size[1] / height
-        return cls(packs, len(pictures), is_grey, scales, fill * 4 if is_grey else fill, is_bare)
-
-    def resampled(self, placement: Placement) -> list[Picture]:
-        width, height = placement.size
-        left, top, right, bottom = box = _surroundings(placement) if self.is_bare else (0, 0, width, height)
-        x, y = source_maps(placement, self.scales, box)
-        parts = [
-            cv2.remap(p, x, y, cv2.INTER_LINEAR, None, cv2.BORDER_CONSTANT, self.paper) for p in self.packs
-        ]
-        if self.is_grey:
-            parts = [part for pack in parts for part in cv2.split(pack)][: self.count]
-        border = top, height - bottom, left, width - right
-        return [
-            straight(cv2.copyMakeBorder(p, *border, cv2.BORDER_CONSTANT, None, self.paper)) for p in parts
-        ]
-
-
-def _surroundings(placement: Placement) -> tuple[int, int, int, int]:
-    (width, height), frame = placement.size, placement.to_canvas
-    if not placement.extent:
-        return 0, 0, width, height
-    x, y, right, bottom = (side * frame.scale for side in placement.extent)
-    spare = 3 + 0.02 * frame.scale
-    left, top = (
-        min(max(0, int(x + frame.x - spare)), width - 1),
-        min(max(0, int(y + frame.y - spare)), height - 1),
-    )
-    right, bottom = min(width, right + frame.x + spare), min(height, bottom + frame.y + spare)
-    return left, top, max(left + 1, int(right)), max(top + 1, int(bottom))
+def _prepared(pictures: Sequence[Picture], size: Size, paper: Array) -> Source:
+    fills = [premultiplied(widened(paper[None, None], channels(picture))) for picture in pictures]
+    return Source.of([premultiplied(resized(picture, size)) for picture in pictures], fills)
 
 
 def _reduced(size: Size, placement: Placement) -> Size:
@@ -220,12 +169,13 @@ def _reduced(size: Size, placement: Placement) -> Size:
 
 
 @per_drawing
-def _source(drawing: Drawing, size: Size) -> _Source:
-    away = np.ones(drawing.size[::-1], np.uint8)
-    outline = np.round(drawing.hull).astype(np.int32)
-    cv2.polylines(cv2.fillConvexPoly(away, outline, 0), [outline], True, 0, 5)
-    is_bare = all((stage[away > 0] == drawing.paper).all() for stage in drawing.stages)
-    return _Source.of(drawing.stages, size, drawing.paper, is_bare)
+def _source(drawing: Drawing, size: Size) -> Source:
+    return _prepared(drawing.stages, size, drawing.paper)
+
+
+@per_drawing
+def _grounds(drawing: Drawing, size: Size) -> Source:
+    return _prepared([stage.ground for stage in _painted(drawing)], size, drawing.paper)
 
 
 @per_drawing

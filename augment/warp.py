@@ -12,6 +12,8 @@ from numpy.typing import ArrayLike
 
 from parade.ink.geometry import Array, as_complex, as_points
 
+GRAIN = 0.06
+
 
 class Warp(ABC):
     """Subclasses are frozen dataclasses, with the map and its inverse on x + iy."""
@@ -19,7 +21,7 @@ class Warp(ABC):
     @property
     def grain(self) -> float:
         """A distance over which the map is as good as linear."""
-        return 0.06
+        return GRAIN
 
     @property
     def is_identity(self) -> bool:
@@ -51,7 +53,7 @@ class Chain(Warp):
 
     @property
     def grain(self) -> float:
-        return min([warp.grain for warp in self.warps], default=super().grain)
+        return min([warp.grain for warp in self.warps], default=GRAIN)
 
     @property
     def is_identity(self) -> bool:

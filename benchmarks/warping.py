@@ -5,7 +5,6 @@ Linux machine. Every timing includes drawing the random warp.
 """
 
 import argparse
-import os
 import subprocess
 import sys
 import tempfile
@@ -26,6 +25,15 @@ from parade.ink.picture import flattened, resized
 from parade.pipelines.recipes import recipe_for
 
 RECIPE = Homeomorphism() >> Elastic() >> Affine(rotate=10, stretch=0.1, shear=0.05)
+
+# A small process in between, since a child's peak memory starts from its parent's.
+TIMER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+wall, usage = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"{wall:.1f} | {usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss / 1024:.0f} |")
+"""
 
 PLAIN_SCRIPT = """
 import os, sys
@@ -73,12 +81,22 @@ def contenders(drawings):
     stacks = [np.dstack((d.stages * 4)[:4]) for d in drawings]
     floats = [np.dstack(d.stages).astype(np.float32) for d in drawings]
 
+    keys = ["image", "second", "third"]
+
     def ours(keep_pen):
         return lambda i: warp_stages(drawings[i], place(drawings[i], RECIPE.sample(rng)), keep_pen)
 
     def composed(middle):
         last = A.Affine(scale=(0.9, 1.1), rotate=(-10, 10), shear=(-3, 3), fill=255, p=1)
-        transform = A.Compose([A.OpticalDistortion((-0.3, 0.3), fill=255, p=1), middle, last])
+        return A.Compose([A.OpticalDistortion((-0.3, 0.3), fill=255, p=1), middle, last])
+
+    def separate():
+        transform = composed(A.ElasticTransform(alpha=50, approximate=True, fill=255, p=1))
+        transform.add_targets(dict.fromkeys(keys[1:], "image"))
+        return lambda i: transform(**dict(zip(keys, drawings[i].stages, strict=False)))
+
+    def stacked(middle):
+        transform = composed(middle)
         return lambda i: transform(image=stacks[i])
 
     def deformed(i):
@@ -89,11 +107,12 @@ def contenders(drawings):
     return {
         "parade, resampled": ours(False),
         "parade, pen kept": ours(True),
-        "albumentations, fastest elastic": composed(A.ElasticTransform(**fastest)),
-        "albumentations, elastic along one diagonal only": composed(
+        "albumentations, as its manual has it: additional targets": separate(),
+        "albumentations, fastest elastic": stacked(A.ElasticTransform(**fastest)),
+        "albumentations, elastic along one diagonal only": stacked(
             A.ElasticTransform(same_dxdy=True, **fastest)
         ),
-        "albumentations, row and column spacing in place of elastic": composed(
+        "albumentations, row and column spacing in place of elastic": stacked(
             A.GridDistortion(fill=255, p=1)
         ),
         "elasticdeform, order 1, no homeomorphism": deformed,
@@ -138,13 +157,8 @@ def dataset(character):
             "`parade dataset -n 8000`": [*ours, Path(folder, "c"), "-n", 8000],
         }
         for name, words in commands.items():
-            began = time.perf_counter()
-            child = subprocess.Popen([sys.executable, *map(str, words)], stdout=subprocess.DEVNULL)
-            _, status, usage = os.wait4(child.pid, 0)
-            if status:
-                sys.exit(f"{name} failed")
-            wall, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
-            print(f"| {name} | {wall:.1f} | {cpu:.1f} | {usage.ru_maxrss / 1024:.0f} |", flush=True)
+            print(f"| {name} |", end=" ", flush=True)
+            subprocess.run([sys.executable, "-c", TIMER, sys.executable, *map(str, words)], check=True)
 
 
 def measures(picture):

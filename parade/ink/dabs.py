@@ -3,16 +3,17 @@
 import math
 from functools import cache
 
+import cv2
 import numpy as np
 
 from parade.ink.geometry import Array, as_complex
 from parade.ink.layer import Strokes
 
-FINEST, BROADEST = 1.5, 12.0
+FINEST, BROADEST = 1.5, 20.0
 """The pens, in pixels, for which this is both faithful and faster than measuring distances."""
 STEPS = 8
 """A dab's width and position are rounded to this many steps a pixel."""
-BATCH = 1 << 17
+BATCH = 1 << 16
 """Pixels are stamped this many at a time, which stay in the processor's cache."""
 
 
@@ -20,22 +21,23 @@ def dabbed(strokes: Strokes, widest: float, box: tuple[int, int, int, int]) -> A
     """Coverage, 0 to 255, of a box (x, y, width, height) that holds the strokes with 2 px to spare."""
     left, top, width, height = box
     side, z = math.ceil(widest) + 1, as_complex(strokes.points)
-    # This spacing scallops the line's edge by a twentieth of a pixel, which the rounding makes up for.
-    counts = np.ceil(np.abs(z[1:] - z[:-1]) * (1 / math.sqrt(0.2 * widest)) + 1e-3)
+    # This spacing scallops the line's edge by less than a tenth of a pixel.
+    counts = np.ceil(np.abs(z[1:] - z[:-1]) * (1 / math.sqrt(0.3 * widest)) + 1e-3)
     counts[strokes.ids[1:] != strokes.ids[:-1]] = 1
     stops = np.zeros(len(z))
     np.cumsum(counts, out=stops[1:])
     at = np.arange(stops[-1] + 1)
     corner = complex(left + (side - 1) / 2, top + (side - 1) / 2)
-    x, y = np.interp(at, stops, (z - corner) * STEPS).view(float).astype(np.int32).reshape(-1, 2).T
-    pens = np.interp(at, stops, strokes.widths * STEPS + 0.5).astype(np.int32)
+    x, y = np.interp(at, stops, (z - corner) * STEPS).view(float).reshape(-1, 2).T.astype(np.intp, "C")
+    pens = np.interp(at, stops, strokes.widths * STEPS + 0.5).astype(np.intp)
     dabs = (pens * STEPS + (y & (STEPS - 1))) * STEPS + (x & (STEPS - 1))
-    corners = (y // STEPS * width + x // STEPS).astype(np.intp)
-    window = (np.arange(side)[:, None] * width + np.arange(side)).reshape(-1)
+    corners = y // STEPS * width + x // STEPS
+    window = np.add.outer(np.arange(0, side * width, width), np.arange(side)).reshape(-1)
     cover, table, batch = np.zeros(width * height, np.uint8), _table(side), BATCH // side**2
     for start in range(0, len(dabs), batch):
-        pixels = corners[start : start + batch, None] + window
-        np.maximum.at(cover, pixels.reshape(-1), table.take(dabs[start : start + batch], 0).reshape(-1))
+        pixels = np.add.outer(window, corners[start : start + batch])
+        values = cv2.transpose(table.take(dabs[start : start + batch], 0))
+        np.maximum.at(cover, pixels.reshape(-1), values.reshape(-1))
     return cover.reshape(height, width)
 
 
