@@ -18,6 +18,7 @@ from parade.ink.layer import Layer, Stack
 from parade.ink.painted import Painted, lifted
 from parade.ink.picture import Picture, channels, premultiplied, resized, size_of, straight, widened
 from parade.ink.render import inked, stages_of
+from parade.ink.welds import welded
 
 MARGIN = 0.03
 """The share of the canvas's shorter side that a warped figure leaves free, if the original did."""
@@ -94,7 +95,7 @@ def _box(z: Array) -> Box:
 
 
 def warp_layers(drawing: Drawing, placement: Placement) -> list[Layer]:
-    """The drawing's strokes, moved. The pen keeps its width relative to the canvas."""
+    """The drawing's strokes, welded and moved. The pen keeps its width relative to the canvas."""
     return _stack(drawing, _spacing(placement)).moved(placement, placement.pen_scale)
 
 
@@ -105,7 +106,7 @@ def _spacing(placement: Placement) -> float:
 
 @per_drawing
 def _stack(drawing: Drawing, spacing: float) -> Stack:
-    return Stack.of([layer.thinned(spacing) for layer in drawing.layers])
+    return Stack.of([layer.thinned(spacing) for layer in welded(drawing.layers, drawing.stages)])
 
 
 def warp_stages(drawing: Drawing, placement: Placement, keep_pen: bool = True) -> list[Picture]:

@@ -29,6 +29,8 @@ from parade.pipelines.vary import SHEET, in_order
 
 MANIFEST = "preview/manifest.jsonl"
 VERSION = 1
+RECORDED = ("seed", "n", "strength", "size", "format", "pair", "validation", "resample")
+"""The other settings are in the recipe, and may name the user's folders."""
 BATCH_PIXELS = 1 << 20
 """A worker takes samples in batches of about this many pixels a stage."""
 
@@ -128,7 +130,7 @@ def _header(stream: Samples) -> dict[str, Any]:
         "version": VERSION,
         "stages": stream.character.stages,
         "drawings": [drawing.name for drawing in stream.character.drawings],
-        "settings": asdict(stream.settings),
+        "settings": {name: getattr(stream.settings, name) for name in RECORDED},
         "recipe": as_data(stream.recipe),
     }
 
