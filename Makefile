@@ -25,6 +25,7 @@ $(BIN)/python:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
+# elasticdeform's published wheels do not import under NumPy 2, so it is built here, with a C compiler.
 .venv/installed-dev: pyproject.toml setup.py | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --no-binary elasticdeform --editable '.[dev,elasticdeform]'
 	touch $@ .venv/installed

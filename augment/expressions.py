@@ -43,13 +43,13 @@ def _swell(amount: float, at: complex, radius: float) -> list[Warp]:
 def _tall(asked: _Request) -> list[Warp]:
     a, body = asked.amount, asked.body
     neck = 0.6 * (body.face.imag + body.face_radius) + 0.4 * body.belly.imag
-    legs = Sigmoid(0.85 * a, y=body.floor - 0.25, radius=0.3)
-    return [legs, Sigmoid(0.85 * a, y=float(legs.push(np.array([1j * neck]))[0].imag), radius=0.4)]
+    legs = Sigmoid(1.0 * a, y=body.floor - 0.25, radius=0.3)
+    return [legs, Sigmoid(1.0 * a, y=float(legs.push(np.array([1j * neck]))[0].imag), radius=0.4)]
 
 
 def _fat(asked: _Request) -> list[Warp]:
     a, belly = asked.amount, asked.body.belly
-    return [*_swell(1.35 * a, belly, 1.0), _stretch(1.1**a, 0.97**a, belly)]
+    return [*_swell(1.65 * a, belly, 1.0), _stretch(1.1**a, 0.97**a, belly)]
 
 
 def _sneaky(asked: _Request) -> list[Warp]:
@@ -70,7 +70,7 @@ def _angry(asked: _Request) -> list[Warp]:
     return [
         Crease(0.75 * a, x, y, radius),
         Bulge(0.45 * a, x, y, 2.5 * radius),
-        Zigzag(2 * a, y=asked.rng.uniform(0, 0.2), radius=0.11),
+        Zigzag(0.8 * a, y=asked.rng.uniform(0, 0.2), radius=0.44),
         _lean(0.12 * a, body),
     ]
 
@@ -115,7 +115,9 @@ def _shaky(asked: _Request) -> list[Warp]:
 
 
 def _curly(asked: _Request) -> list[Warp]:
-    return [Swirl(2.2 * asked.amount * asked.body.facing, radius=1.1)]
+    """The tail wound up."""
+    body = asked.body
+    return [Swirl(3.6 * asked.amount * body.facing, body.tail.real, body.tail.imag, 1.5 * body.tail_radius)]
 
 
 EXPRESSIONS: dict[str, Callable[[_Request], list[Warp]]] = {

@@ -19,13 +19,18 @@ ROW = 32_000
 """OpenCV looks up fewer than 32,767 positions a row."""
 
 
-def between(table: Array, at: Array) -> Array:
-    """Bilinear values of an (H, W, 2) table at a (1, N, 2) row of positions, in cells."""
+def _between(table: Array, at: Array) -> Array:
+    """Bilinear values of a padded table at a contiguous (1, N, 1) row of complex positions, in cells."""
     if not 0 < at.shape[1] <= ROW:
-        parts = [between(table, at[:, start : start + ROW]) for start in range(0, at.shape[1], ROW)]
+        parts = [_between(table, at[:, start : start + ROW]) for start in range(0, at.shape[1], ROW)]
         return np.concatenate([at[:, :0], *parts], 1)
-    found: Array = cv2.remap(table, at, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    return found
+    found: Array = cv2.remap(table, at.view(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+    return found.view(np.complex64)[..., :1]
+
+
+def _padded(table: Array) -> Array:
+    """To four channels. With two, OpenCV is slower, and rounds positions to a 32nd of a cell."""
+    return np.stack([table, np.zeros_like(table)], -1).astype(np.complex64).view(np.float32)
 
 
 def steepest(across: Array, down: Array) -> float:
@@ -42,7 +47,7 @@ def _slope(table: Array, reach: float) -> float:
 @dataclass(frozen=True, eq=False)
 class _Tabled(Warp):
     cells: Array
-    """The vectors, as (N, N, 2), measured in cells."""
+    """The vectors, padded, and measured in cells."""
     reach: float
     slope: float
     spacing: float
@@ -58,10 +63,12 @@ class _Tabled(Warp):
 
     def _to_cells(self, z: Array) -> Array:
         middle = (len(self.cells) - 1) / 2
-        return as_points(z * (middle / self.reach) + complex(middle, middle)).reshape(1, -1, 2)
+        return np.ascontiguousarray(
+            z * (middle / self.reach) + complex(middle, middle), np.complex64
+        ).reshape(1, -1, 1)
 
     def _moved(self, z: Array, by: Array) -> Array:
-        moved: Array = z + by.view(np.complex64).reshape(z.shape) * (2 * self.reach / (len(self.cells) - 1))
+        moved: Array = z + by.reshape(z.shape) * (2 * self.reach / (len(self.cells) - 1))
         return moved
 
 
@@ -78,17 +85,17 @@ class Field(_Tabled):
         """A table steep enough to risk a fold is scaled down."""
         slope, cell = _slope(table, reach), 2 * reach / (len(table) - 1)
         tamed = min(1, cls.STEEPEST / max(slope, 1e-9))
-        return cls(as_points(table * (tamed / cell)), reach, slope * tamed, cell)
+        return cls(_padded(table * (tamed / cell)), reach, slope * tamed, cell)
 
     def pull(self, z: Array) -> Array:
-        return self._moved(z, between(self.cells, self._to_cells(z)))
+        return self._moved(z, _between(self.cells, self._to_cells(z)))
 
     def push(self, z: Array) -> Array:
         at = self._to_cells(z)
-        by = between(self.cells, at)
+        by = _between(self.cells, at)
         # The first guess is out by about a tenth of the slope; each round multiplies that by the slope.
         for _ in range(round(math.log(30 * PRECISION) / math.log(max(self.slope, 1e-9)))):
-            by = between(self.cells, at - by)
+            by = _between(self.cells, at - by)
         return self._moved(z, -by)
 
 
@@ -103,7 +110,7 @@ class Grid(Field):
         slope = steepest(few @ nodes @ few_slopes.T, few_slopes @ nodes @ few.T) / (2 * reach)
         tamed = min(1, self.STEEPEST / max(slope, 1e-9))
         rows = (nodes * (tamed * (len(values) - 1) / (2 * reach))) @ values_t
-        cells = (values @ rows.view(np.float32)).reshape(len(values), -1, 2)
+        cells = (values @ rows.view(np.float32)).reshape(len(values), -1, 4)
         super().__init__(cells, reach, slope * tamed, 2 * reach / (count - 1) / 5)
 
 
@@ -113,7 +120,7 @@ class Flow(_Tabled):
     @classmethod
     def of(cls, velocity: Array, reach: float) -> "Flow":
         cell = 2 * reach / (len(velocity) - 1)
-        return cls(as_points(velocity / cell), reach, _slope(velocity, reach), cell)
+        return cls(_padded(velocity / cell), reach, _slope(velocity, reach), cell)
 
     def push(self, z: Array) -> Array:
         return self._followed(z, 1)
@@ -126,8 +133,8 @@ class Flow(_Tabled):
         steps = 6 + math.ceil(3 * self.slope)
         start = at = self._to_cells(z)
         for _ in range(steps):
-            halfway = at + between(self.cells, at) * (time / steps / 2)
-            at = at + between(self.cells, halfway) * (time / steps)
+            halfway = at + _between(self.cells, at) * (time / steps / 2)
+            at = at + _between(self.cells, halfway) * (time / steps)
         return self._moved(z, at - start)
 
 
@@ -146,7 +153,7 @@ def thin_plate(sources: Array, targets: Array, reach: float = 1.6) -> Field:
 
 @cache
 def _spline_basis(nodes: int) -> tuple[Array, ...]:
-    """Matrices from node values to a finely sampled cubic spline with level ends, and its transpose.
+    """Matrices from node values to a finely sampled cubic spline with level ends, and its padded transpose.
 
     Then, at a few points in each cell, to the spline and to its slope by the grid's whole side.
     """
@@ -163,6 +170,7 @@ def _spline_basis(nodes: int) -> tuple[Array, ...]:
     values = b_splines(at) @ np.linalg.inv(b_splines(np.arange(nodes)))
     slopes, stride = np.gradient(values, 1 / (len(at) - 1), axis=0), len(at) // (4 * nodes - 4)
     wide = (
-        np.ascontiguousarray(part, np.complex64) for part in (values.T, values[::stride], slopes[::stride])
+        np.ascontiguousarray(part, np.complex64)
+        for part in (np.kron(values.T, [1, 0]), values[::stride], slopes[::stride])
     )
     return values.astype(np.float32), *wide

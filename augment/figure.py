@@ -94,6 +94,7 @@ class Anatomy:
     belly: complex = 0.2j
     tail: complex = 0.6 + 0.1j
     floor: float = 1.0
+    tail_radius: float = 0.2
 
 
 @per_drawing

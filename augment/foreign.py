@@ -26,6 +26,8 @@ from parade.ink.painted import continued
 REACH = 1.25
 SIDE = 256
 """The library sees a canvas this many pixels wide, of which the figure takes four fifths."""
+TEAR = 0.1
+"""Neighbouring pixels that end this much farther apart, in half-sizes of the figure, were cut apart."""
 BUILD = "pip install --force-reinstall --no-deps --no-cache-dir --no-binary elasticdeform elasticdeform"
 
 _PLANE = lattice(REACH, SIDE)
@@ -100,6 +102,10 @@ def _measured(seen: Array, strength: float, name: str) -> Warp:
     # Where the library had no picture to look at, the nearest displacement carries on.
     rest = continued(as_points(rest), (~known).view(np.uint8))
     rest = np.where(known[..., None], rest, cv2.GaussianBlur(rest, (0, 0), 3))
+    if max(np.abs(np.diff(rest, axis=axis)).max() for axis in (0, 1)) > TEAR:
+        raise ParadeError(
+            f"{name} tears or folds the picture. Give a milder transform, with a constant border."
+        )
     mirror = abs(squash) > abs(turn)
     if mirror:
         turn, squash = -squash, -turn

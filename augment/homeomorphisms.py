@@ -185,12 +185,12 @@ class Zigzag(Placed):
     """A wave with corners, like a bolt of lightning."""
 
     def there(self, z: Array) -> Array:
-        jagged: Array = z + 0.2 * self.amount * (np.abs(z.imag % 2 - 1) - 0.5)
+        jagged: Array = z + 0.1 * self.amount * (np.abs(4 * z.imag % 2 - 1) - 0.5)
         return jagged
 
     @property
     def grain(self) -> float:
-        return super().grain / 2
+        return super().grain / 4
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from parade.augment.fields import Flow
 from parade.augment.figure import frame_of, per_drawing
 from parade.augment.recipe import Recipe
-from parade.augment.register import Outline, register
+from parade.augment.register import POINTS, Outline, register
 from parade.augment.warp import Warp, lattice
 from parade.errors import ParadeError, require_range
 from parade.ink.drawing import Drawing
@@ -39,6 +39,7 @@ class Learned(Recipe):
         require_range("novelty", self.novelty, 0, 3)
         if len(self.outlines) < 2:
             raise ParadeError("Learned warps need two drawings or more. Give a folder of drawings.")
+        _require_whole(self.outlines)
 
     @classmethod
     def of(cls, drawings: Sequence[Drawing], novelty: float = 1.0) -> "Learned":
@@ -60,6 +61,9 @@ class Toward(Recipe):
 
     outline: tuple[float, ...] = field(repr=False)
 
+    def __post_init__(self) -> None:
+        _require_whole([self.outline])
+
     @classmethod
     def of(cls, drawing: Drawing) -> "Toward":
         return cls(_flat(drawing))
@@ -68,6 +72,11 @@ class Toward(Recipe):
         if drawing is None:
             raise ParadeError("A morph needs a drawing to start from. Use a recipe without one here.")
         return Flow.of(strength * _velocities(drawing, (self.outline,))[0], REACH)
+
+
+def _require_whole(outlines: Sequence[object]) -> None:
+    if not all(isinstance(flat, tuple) and len(flat) == 4 * POINTS for flat in outlines):
+        raise ParadeError("An outline is damaged. Leave it out, to have it taken from the drawings.")
 
 
 def _flat(drawing: Drawing) -> tuple[float, ...]:

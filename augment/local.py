@@ -59,7 +59,7 @@ class Only(Recipe):
     def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
         drawing = _required(drawing)
         islands = _islands_of(drawing, self.place)
-        moving = islands.weight > 0
+        moving, share = islands.weight > 0, 1.0
         centres, radii = islands.centres[islands.nearest[moving]], islands.radii[islands.nearest[moving]]
         if not isinstance(self.recipe, Expression):
             warp = self.recipe.sample(rng, strength)
@@ -67,10 +67,11 @@ class Only(Recipe):
             # These are qualities of the line, which do not shrink with the place.
             warp, centres, radii = self.recipe.sample(rng, strength, drawing), 0 * centres, radii**0
         else:
-            piece = Anatomy(anatomy_of(drawing).facing, face=-0.5j, belly=0j)
-            warp = self.recipe.on(piece, rng, strength)
+            piece = Anatomy(anatomy_of(drawing).facing, face=-0.5j, belly=0j, tail=0j, tail_radius=1.0)
+            # A small share of a warp gives a truer velocity than the whole, which may be a half turn.
+            warp, share = self.recipe.on(piece, rng, strength / 4), 1 / 4
         velocity = np.zeros_like(PLANE)
-        velocity[moving] = _velocity(warp, (PLANE[moving] - centres) / radii) * radii
+        velocity[moving] = _velocity(warp, (PLANE[moving] - centres) / radii) * (radii / share)
         return _on_canvas(velocity * islands.weight, drawing)
 
 
@@ -134,11 +135,13 @@ def _ramp(share: Array) -> Array:
 def _on_canvas(velocity: Array, drawing: Drawing) -> Flow:
     """Slowed to a stop at the margin: fitting the figure to its canvas would move what is to stay still."""
     low, high = as_complex(frame_of(drawing)(np.reshape(room_of(drawing, drawing.size), (2, 2))))
-    x, y = (
-        part(velocity)
-        * _ramp((np.where(part(velocity) > 0, part(high - PLANE), part(PLANE - low)) - CELL) / 0.1)
-        for part in (np.real, np.imag)
-    )
+
+    def slowed(speed: Array, ahead: Array, behind: Array) -> Array:
+        # Never faster than the distance left, so that nothing is squashed flat against the margin.
+        left = np.maximum(np.where(speed > 0, ahead, behind), 1e-6)
+        return np.asarray(left * np.tanh(speed / left))
+
+    x, y = (slowed(part(velocity), part(high - PLANE), part(PLANE - low)) for part in (np.real, np.imag))
     return Flow.of(x + 1j * y, REACH)
 
 

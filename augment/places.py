@@ -38,7 +38,11 @@ class Part(Place):
         body = anatomy_of(drawing)
         if self.name == "feet":
             return np.asarray(distance_to(ink_map(drawing, 0) & (PLANE.imag > body.floor - 0.14)) < 0.05)
-        discs = {"face": (body.face, body.face_radius), "tail": (body.tail, 0.2), "belly": (body.belly, 0.3)}
+        discs = {
+            "face": (body.face, body.face_radius),
+            "tail": (body.tail, body.tail_radius),
+            "belly": (body.belly, 0.3),
+        }
         centre, radius = discs[self.name]
         return np.asarray(np.abs(PLANE - centre) < radius)
 

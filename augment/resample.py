@@ -15,7 +15,7 @@ from parade.augment.warp import Linear, Warp
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import Array, Frame, Size, as_complex, bounds
 from parade.ink.layer import Layer, Stack
-from parade.ink.painted import Painted, lifted
+from parade.ink.painted import painted_stages
 from parade.ink.picture import Picture, channels, premultiplied, resized, size_of, straight, widened
 from parade.ink.render import inked, stages_of
 from parade.ink.welds import welded
@@ -120,16 +120,18 @@ def warp_stages(drawing: Drawing, placement: Placement, keep_pen: bool = True) -
         return [
             cv2.copyMakeBorder(stage, *padding, cv2.BORDER_CONSTANT, value=fill) for stage in drawing.stages
         ]
-    if keep_pen and drawing.is_line_art:
-        return stages_of(warp_layers(drawing, placement), placement.size, drawing.paper)
     reduced = _reduced(drawing.size, placement)
-    if keep_pen and (painted := _painted(drawing)):
-        grounds = _pictures(_grounds(drawing, reduced), drawing.size, placement)
-        return [
-            inked(ground, [stage.lines.moved(placement, placement.pen_scale)])
-            for ground, stage in zip(grounds, painted, strict=True)
-        ]
-    return _pictures(_source(drawing, reduced), drawing.size, placement)
+    if not keep_pen:
+        return _pictures(_source(drawing, reduced), drawing.size, placement)
+    painted = _painted(drawing)
+    count = len(drawing.stages) - len(painted)
+    stages = (
+        stages_of(warp_layers(drawing, placement)[:count], placement.size, drawing.paper) if count else []
+    )
+    grounds = _pictures(_grounds(drawing, reduced), drawing.size, placement) if painted else []
+    for ground, stage in zip(grounds, painted, strict=True):
+        stages.append(inked(ground, [stage.lines.moved(placement, placement.pen_scale)]))
+    return stages
 
 
 def resample(pictures: Sequence[Picture], placement: Placement, paper: Array) -> list[Picture]:
@@ -174,16 +176,12 @@ def _source(drawing: Drawing, size: Size) -> Source:
     return _prepared(drawing.stages, size, drawing.paper)
 
 
+_painted = per_drawing(painted_stages)
+
+
 @per_drawing
 def _grounds(drawing: Drawing, size: Size) -> Source:
     return _prepared([stage.ground for stage in _painted(drawing)], size, drawing.paper)
-
-
-@per_drawing
-def _painted(drawing: Drawing) -> list[Painted]:
-    """Each stage as lines over a painted ground; nothing, unless all of them are."""
-    stages = [lifted(stage) for stage in drawing.stages]
-    return [stage for stage in stages if stage] if all(stages) else []
 
 
 def _padding(drawing: Drawing, placement: Placement) -> tuple[int, int, int, int] | None:

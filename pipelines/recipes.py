@@ -27,7 +27,7 @@ from parade.augment.recipe import (
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.files import read_picture
-from parade.ink.picture import ink_of
+from parade.ink.picture import FAINT, flattened, widened
 from parade.pipelines.settings.vary import VarySettings
 
 VERSION = 1
@@ -130,6 +130,18 @@ def _listed(value: Any) -> list[Any]:
     return [item.strip() if isinstance(item, str) else item for item in items if str(item).strip()]
 
 
+def _mask(path: Path) -> Mask:
+    """Paint is whatever is not transparent or, in an opaque picture, not white."""
+    picture = widened(read_picture(path), 4)
+    is_opaque = picture[..., 3].min() > FAINT
+    painted = flattened(picture).min(2) < 255 - FAINT if is_opaque else picture[..., 3] > FAINT
+    if painted.all() or not painted.any():
+        raise ParadeError(
+            f"{path}: this mask marks all or nothing. Paint the place on white or on transparency."
+        )
+    return Mask.of(painted)
+
+
 @lru_cache(1)
 def _learned(drawings: tuple[Drawing, ...], novelty: float) -> Learned:
     return Learned.of(drawings, novelty)
@@ -163,7 +175,7 @@ class _Reader:
         if text.casefold() in PARTS:
             return Part(text.casefold())
         if (self.folder / text).is_file():
-            return Mask.of(ink_of(read_picture(self.folder / text)))
+            return _mask(self.folder / text)
         try:
             return Point(*map(float, text.split("/")))
         except (ValueError, TypeError) as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from parade.ink.drawing import Drawing
 from parade.ink.geometry import look_up
 from parade.ink.layer import Layer
 from parade.ink.picture import FAINT, Picture, channels, difference, flattened, size_of, widened
@@ -21,6 +22,31 @@ class Painted:
     ground: Picture
     """With the paint continued beneath where the lines were."""
     lines: Layer
+
+
+def painted_stages(drawing: Drawing) -> list[Painted]:
+    """The stages that strokes and flat fills cannot give back: none, all, or those from a shaded one on."""
+    if not drawing.is_line_art:
+        return [lifted(stage) or Painted(stage, Layer()) for stage in drawing.stages]
+    painted: list[Painted] = []
+    for number, (layer, stage) in enumerate(zip(drawing.layers, drawing.stages, strict=True)):
+        if painted or (layer.is_colouring and _is_shaded(stage)):
+            lines = Layer.joined([old for old in drawing.layers[: number + 1] if not old.is_colouring])
+            known = None if lines.hides else Painted(continued(stage, _covered(lines, stage)), lines)
+            painted.append(known or lifted(stage) or Painted(stage, Layer()))
+    return painted
+
+
+def _is_shaded(picture: Picture) -> bool:
+    """Whether, away from its edges, the colour changes from pixel to pixel in more than a few places."""
+    change = cv2.morphologyEx(flattened(picture), cv2.MORPH_GRADIENT, None)
+    change = difference(change, np.zeros_like(change))
+    gentle = (change > 0) & (cv2.dilate(change, None, iterations=2) <= FAINT)
+    return bool(gentle.mean() > 0.01)
+
+
+def _covered(lines: Layer, picture: Picture) -> Picture:
+    return np.asarray(cv2.dilate((render(lines, size_of(picture)) > 0).view(np.uint8), None))
 
 
 def lifted(picture: Picture) -> Painted | None:
@@ -46,7 +72,7 @@ def lifted(picture: Picture) -> Painted | None:
         return None
     colour = np.median(look_up(widened(picture, 3), strokes.points)[:, :3], axis=0).astype(np.uint8)
     lines = Layer(replace(strokes, colours=np.tile(colour, (len(strokes.ids), 1))))
-    covered = cv2.dilate((render(lines, size_of(picture)) > 0).view(np.uint8), None)
+    covered = _covered(lines, picture)
     ground = continued(picture, covered)
     again = inked(ground, [lines])
     gap = difference(flattened(again), flattened(widened(picture, channels(again))))

@@ -42,3 +42,11 @@ def test_a_layer_hides_then_fills():
     under = inked(np.full((40, 40), 255, np.uint8), [line((0, 20), (40, 20), pen=Pen(4))])
     result = inked(under, [Layer(fills=(Shape(box(17, 23), (90, 90, 90)),), hides=(Shape(box(10, 30)),))])
     assert result[20, [5, 13, 20]].tolist() == [0, 255, 90]
+
+
+@pytest.mark.parametrize("width", [0.8, 1.6, 4.3, 15.0, 30.0])
+def test_inking_by_dabs_or_by_distance_gives_one_line(width):
+    layer = line((-10, 20.2), (60.7, 31), (90, 110), (130, 100), pen=Pen(width))
+    exact, ink = render(layer, (120, 140)), 1 - inked(np.full((140, 120), 255, np.uint8), [layer]) / 255
+    assert ink.sum() == pytest.approx(exact.sum(), rel=0.04)
+    assert np.abs(ink - exact).max() < 0.25
