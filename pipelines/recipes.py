@@ -1,6 +1,7 @@
 """From what a user asks for, in words or in a TOML file, to a recipe; and from a recipe to plain data."""
 
 import tomllib
+import warnings
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
 from functools import lru_cache
@@ -232,7 +233,9 @@ def _albumentation(table: dict[str, Any]) -> Albumentation:
         kind = getattr(library, name, None)
         if not (isinstance(kind, type) and issubclass(kind, library.BasicTransform)):
             raise ParadeError(f"albumentations has no transform {name!r}. Give a name such as Perspective.")
-        transform = kind(**{"p": 1.0} | options)
+        # The library only warns of an unknown argument. Here that is an error, below.
+        with warnings.catch_warnings(action="ignore"):
+            transform = kind(**{"p": 1.0} | options)
     except (ValueError, TypeError, KeyError) as error:
         raise ParadeError(f"{name} refuses its settings ({error}). Correct them.") from error
     for key in options.keys() - transform.get_transform_init_args().keys() - {"p"}:
