@@ -91,7 +91,7 @@ def flat_fills(planes: Array, lines: Layer, pen: float, palette: Array, free: bo
     scale = int(np.clip(np.ceil(4 / pen), 2, 5))
     size = (planes.shape[1] * scale, planes.shape[0] * scale)
     paper = (render(lines.moved(Frame(scale), max(scale, 2.5 / pen)), size) < 0.5).view(np.uint8)
-    planes = np.dstack([1 - planes.max(-1), planes])
+    planes = np.dstack([np.maximum(1 - planes.sum(-1), 0), planes])
     _, areas = cv2.connectedComponents(paper, connectivity=4)
     # A ball too large to pass a gap marks out the rooms that one area joins.
     cores = (cv2.distanceTransform(paper, cv2.DIST_L2, 3) > GAP / 2 * scale).view(np.uint8)
@@ -110,7 +110,7 @@ def flat_fills(planes: Array, lines: Layer, pen: float, palette: Array, free: bo
             cv2.resize(cv2.GaussianBlur(plane, (0, 0), 1.5), size) for plane in planes.transpose(2, 0, 1)
         ]
         own = np.argmax(smooth, axis=0).astype(np.uint8)
-        labels = np.where((by_area.max(1) < 0.85)[areas] & (areas != areas[0, 0]), own, labels)
+        labels = np.where((by_area.max(1) < 0.85)[areas] | (areas == areas[0, 0]), own, labels)
     # Slivers that no vote fell in go with their neighbours, as the pixels under the lines do.
     known = (paper > 0) & (by_area.sum(1) > 0)[areas]
     return Layer(fills=fills_of(spread_labels(labels, known), palette)).framed(Frame(1 / scale))

@@ -109,7 +109,7 @@ class ColourPairs(Pairs):
 
     def shown(self, inputs: Array, planes: Array | None = None) -> Picture:
         planes = inputs[..., 1:] if planes is None else planes
-        colours = np.where(planes.max(-1, keepdims=True) > 0.5, self._palette[planes.argmax(-1)], 255)
+        colours = np.where(planes.sum(-1, keepdims=True) > 0.5, self._palette[planes.argmax(-1)], 255)
         return np.asarray(colours * (1 - inputs[..., :1]), np.uint8)
 
     def _split(self, ink: Array) -> tuple[Array, Array]:

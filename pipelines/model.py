@@ -219,6 +219,7 @@ class Model:
             self._origin(job.source, job.number, settings),
             sum(mended.strokes for mended in added.values()),
             sum(mended.kept for mended in added.values()),
+            stage=self.stages[0],
         )
 
 

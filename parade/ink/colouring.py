@@ -21,7 +21,8 @@ from parade.ink.trace import shapes_of
 
 TINT = 12
 """A colour this many levels from the paper, or from another colour, counts as its own."""
-MAX_COLOURS = 24
+MAX_COLOURS = 12
+"""Each is a plane of a generator's input and output, and slows its training."""
 
 
 def is_colouring(before: Picture, after: Picture) -> bool:
@@ -49,13 +50,16 @@ def colouring_of(before: Picture, after: Picture) -> Layer:
 
 
 def palette_of(pixels: Array) -> Array:
-    """The distinct colours among (N, 3) pixels, commonest first."""
-    colours, counts = np.unique(pixels[:: 1 + len(pixels) // 100_000], axis=0, return_counts=True)
+    """The distinct colours among (N, 3) pixels, commonest first. Shading is merged into a few flats."""
+    colours, counts = np.unique(pixels[:: 1 + len(pixels) // 50_000], axis=0, return_counts=True)
     palette: list[Array] = []
-    total = counts.sum()
-    while counts.sum() > 5e-4 * total and len(palette) < MAX_COLOURS:
-        palette.append(colours[counts.argmax()])
-        counts[np.abs(colours.astype(int) - palette[-1]).max(1) <= TINT] = 0
+    for tolerance in (TINT, 32, 48, 64):
+        palette, left = [], counts.copy()
+        while left.sum() > 5e-4 * counts.sum() and len(palette) < MAX_COLOURS:
+            palette.append(colours[left.argmax()])
+            left[np.abs(colours.astype(int) - palette[-1]).max(1) <= tolerance] = 0
+        if left.sum() <= 0.01 * counts.sum():
+            break
     return np.array(palette, np.uint8).reshape(-1, 3)
 
 
