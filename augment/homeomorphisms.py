@@ -98,8 +98,11 @@ class Wave(Placed):
 
 def _stretched(t: Array, gain: float) -> Array:
     """asinh(gain sinh(t)): slope `gain` at 0 and 1 far away. Its inverse is the same with 1 / gain."""
-    near = np.minimum(np.maximum(t, -20), 20)
-    stretched: Array = np.arcsinh(gain * np.sinh(near)) + (t - near)
+    # Written out, since NumPy's own sinh and arcsinh are several times slower than exp and log.
+    size = np.abs(t)
+    small = np.exp(-2 * np.minimum(size, 20))
+    half = (1 - small) * (gain / 2)
+    stretched: Array = np.copysign(size + np.log(half + np.sqrt(half * half + small)), t)
     return stretched
 
 

@@ -116,7 +116,7 @@ def warp_stages(drawing: Drawing, placement: Placement, keep_pen: bool = True) -
     and any painting beneath them is resampled. Without it, or where there are no lines, all is resampled.
     """
     if padding := _padding(drawing, placement):
-        fill = drawing.paper.reshape(-1).tolist()
+        fill = widened(drawing.paper[None, None], 4).reshape(-1).tolist()
         return [
             cv2.copyMakeBorder(stage, *padding, cv2.BORDER_CONSTANT, value=fill) for stage in drawing.stages
         ]

@@ -88,7 +88,7 @@ def dataset(
             for made in some:
                 manifest.write(json.dumps(made.entry) + "\n")
                 if is_npz:
-                    archives[made.entry["split"]](b"".join(picture.tobytes() for picture in made.pictures))
+                    archives[made.entry["split"]](stream.stacked(made.pictures).tobytes())
                 if made.entry["number"] < SHEET // 2:
                     halves = np.hsplit(made.pictures[0], 2) if pair else made.pictures
                     shown += [thumbnail(np.ascontiguousarray(picture), 256) for picture in halves]
@@ -122,7 +122,7 @@ def replay(folder: str | Path, source: Source, number: int, *, recipe: Recipe | 
         raise ParadeError(
             f"{path}: sample {number} comes out differently. Use the same drawings, platform and version."
         )
-    return np.stack(pictures).reshape(stream.shape)
+    return stream.stacked(pictures)
 
 
 def _header(stream: Samples) -> dict[str, Any]:

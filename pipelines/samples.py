@@ -13,7 +13,7 @@ from parade.augment.resample import place, warp_stages
 from parade.errors import ParadeError
 from parade.ink.drawing import Character, Drawing
 from parade.ink.geometry import Array
-from parade.ink.picture import Picture, channels, ink_of, resized, widened
+from parade.ink.picture import Picture, channels, ink_of, narrowed, resized, widened
 from parade.ink.trace import pen_width
 from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.vary import DATASET_SIZE, DatasetSettings
@@ -35,15 +35,17 @@ class Samples:
     """The numbers of the drawings that are sampled."""
     held_out: tuple[int, ...]
     """The numbers of the drawings for validation."""
-    channels: int
+    channels: tuple[int, ...]
+    """That each stage needs."""
 
     @classmethod
     def of(cls, character: Character, settings: DatasetSettings, recipe: Recipe) -> "Samples":
         """With the recipe exactly as given."""
         everyone = tuple(range(len(character.drawings)))
-        count = max(channels(stage) for drawing in character.drawings for stage in drawing.stages)
         settings = replace(settings, size=settings.size or DATASET_SIZE)
-        return cls(character, settings, recipe, everyone, _held_out(character, settings), count)
+        return cls(
+            character, settings, recipe, everyone, _held_out(character, settings), _channels(character)
+        )
 
     @property
     def train(self) -> "Samples":
@@ -59,7 +61,7 @@ class Samples:
     def shape(self) -> tuple[int, int, int, int]:
         """Of one sample: stages, height, width, and 1, 3 or 4 channels."""
         side = self.settings.size or DATASET_SIZE
-        return len(self.character.stages), side, side, self.channels
+        return len(self.character.stages), side, side, self.channels[-1]
 
     def origin(self, number: int) -> tuple[int, int]:
         """The sample's drawing, and its number among all samples, whichever split they are in."""
@@ -68,15 +70,19 @@ class Samples:
 
     def pictures(self, number: int) -> list[Picture]:
         (turn, number), side, settings = self.origin(number), self.shape[1], self.settings
-        drawing = self.character.drawings[turn]
-        drawing = drawing if settings.resample else _reduced(drawing, side) or drawing
+        drawing = _lightened(
+            self.character.drawings[turn], self.channels, None if settings.resample else side
+        )
         warp = self.recipe.sample(np.random.default_rng([settings.seed, number]), settings.strength, drawing)
         stages = warp_stages(drawing, place(drawing, warp, (side, side)), not settings.resample)
-        return [widened(stage, self.channels) for stage in stages]
+        return [widened(stage, count) for stage, count in zip(stages, self.channels, strict=True)]
+
+    def stacked(self, pictures: list[Picture]) -> Array:
+        return np.stack([widened(picture, self.channels[-1]) for picture in pictures]).reshape(self.shape)
 
     def __getitem__(self, number: int) -> Array:
         """A uint8 array of `shape`."""
-        return np.stack(self.pictures(number)).reshape(self.shape)
+        return self.stacked(self.pictures(number))
 
     def __iter__(self) -> Iterator[Array]:
         """Without end."""
@@ -118,12 +124,24 @@ def _held_out(character: Character, settings: DatasetSettings) -> tuple[int, ...
     return tuple(sorted(np.random.default_rng(settings.seed).permutation(total)[:count].tolist()))
 
 
+def _channels(character: Character) -> tuple[int, ...]:
+    """Lines stay grey beside a coloured stage, which makes them three times cheaper to draw and to write."""
+
+    def needed(stage: Picture) -> int:
+        return channels(narrowed(stage) if channels(stage) == 3 else stage)
+
+    needs = [[needed(stage) for stage in drawing.stages] for drawing in character.drawings]
+    return tuple(np.maximum.accumulate(np.max(needs, 0)).tolist())
+
+
 @per_drawing
-def _reduced(drawing: Drawing, side: int) -> Drawing | None:
-    if max(drawing.size) < 2 * side:
-        return None
-    step = int(min(max(drawing.size) / side, pen_width(ink_of(drawing.stages[0])) / TRACING_PEN))
-    if step < 2:
-        return None
+def _lightened(drawing: Drawing, counts: tuple[int, ...], side: int | None) -> Drawing:
+    """With no more channels than `counts`, and no larger than tracing for a result of `side` needs."""
+    stages = [
+        narrowed(stage) if count == 1 else stage for stage, count in zip(drawing.stages, counts, strict=True)
+    ]
+    step = 1
+    if side and max(drawing.size) >= 2 * side:
+        step = max(1, int(min(max(drawing.size) / side, pen_width(ink_of(stages[0])) / TRACING_PEN)))
     size = max(1, round(drawing.size[0] / step)), max(1, round(drawing.size[1] / step))
-    return Drawing(drawing.name, tuple(resized(stage, size) for stage in drawing.stages))
+    return Drawing(drawing.name, tuple(resized(stage, size) for stage in stages))

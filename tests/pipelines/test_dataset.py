@@ -146,3 +146,15 @@ def test_a_morph_starts_as_drawn_and_moves_steadily(beetles, tmp_path):
     frames = [opened(path) for path in sorted(tmp_path.glob("*.png"))]
     gaps = [np.abs(frame.astype(int) - opened(start)).mean() for frame in frames]
     assert 0 == gaps[0] < gaps[1] < gaps[2]
+
+
+@pytest.mark.parametrize("options", [{}, {"resample": True}, {"strength": 0}])
+def test_lines_stay_grey_beside_a_coloured_stage(character, tmp_path, options):
+    body, _, spots = character.drawings[0].stages
+    stages = np.dstack([body] * 3)[20:-20], np.dstack([body, spots, spots])[20:-20]
+    red = parade.Character("red", ("body", "spots"), (parade.Drawing("r", stages),))
+    dataset(red, tmp_path, DatasetSettings(n=1, **options))
+    lines, coloured = (opened(tmp_path / stage / "r-0000.png") for stage in ("1-body", "2-spots"))
+    assert np.array_equal(replay(tmp_path, red, 0), [np.dstack([lines] * 3), coloured])
+    assert np.abs(coloured[..., 0].astype(int) - lines).mean() < 1 and (coloured[0] == 255).all()
+    assert (coloured == (255, 0, 0)).all(2).sum() > 300
