@@ -70,12 +70,15 @@ def check(
         _require_free(Path(out), root, force)
     found = surveyed(root, stages)
     warnings, problems = list(found.doubts), list(found.faults)
+    flaws: dict[str, list[str]] = {}
     for drawing in counted(found.drawings, len(found.drawings), "Tracing", report):
         empty = [
             name for name, layer in zip(found.stages, drawing.layers, strict=True) if not len(layer.points)
         ]
         problems += [f"{drawing.name} adds no lines in {name}. Draw some, or remove it." for name in empty]
-        warnings += [] if empty else [f"{drawing.name}: {flaw}" for flaw in _flaws(drawing, found.stages)]
+        for flaw in () if empty else _flaws(drawing, found.stages):
+            flaws.setdefault(flaw, []).append(drawing.name)
+    warnings += [f"{', '.join(names)}: {flaw}" for flaw, names in flaws.items()]
     character = Character(found.name, tuple(found.stages), tuple(found.drawings))
     if found.drawings:
         warnings += _oddities(character)
@@ -122,10 +125,10 @@ def _flaws(drawing: Drawing, stages: Sequence[str]) -> Iterator[str]:
     if not len(first.strokes):
         return
     if not any(layer.is_colouring for layer in drawing.layers) and not drawing.is_line_art:
-        yield "it has shading or texture, which is not learnt. Use plain lines and flat colour."
+        yield "shading and texture are not learnt; new layers will be in plain lines."
     low, high = bounds(np.concatenate([layer.strokes.points for layer in drawing.layers]))
-    if min(*low, *(drawing.size - high)) < 0.75 * drawing.pen.width:
-        yield "its lines reach the edge of the canvas, and may be cut off. Leave a margin."
+    if min(*low, *(drawing.size - high)) < 0.5 * drawing.pen.width + 1:
+        yield "lines reach the edge of the canvas, and may be cut off. Leave a margin."
     if (side := float((high - low).max())) < 25 * max(drawing.pen.width, 4):
         yield (
             f"the figure is {side:.0f} px across with a {drawing.pen.width:.1f} px pen, so details will "
@@ -153,6 +156,10 @@ def _oddities(character: Character) -> Iterator[str]:
             yield f"{drawing.name}: it is a copy of {twin}, and adds no variety. Remove it."
     if len(drawings) < 3:
         return
+    shapes = np.array([np.diff(np.log(np.ptp(d.layers[0].points, axis=0) + 1))[0] for d in drawings])
+    for drawing, shape in zip(drawings, shapes, strict=True):
+        if min(abs(shape), abs(usual := np.median(shapes))) > 0.25 and shape * usual < 0:
+            yield f"{drawing.name}: it may be on its side. Save every drawing the same way up."
     for index, name in enumerate(character.stages[1:], 1):
         lengths = np.array(
             [d.layers[index].strokes.length / (spread(d.layers[0].points) + 1) for d in drawings]

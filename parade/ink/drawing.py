@@ -8,6 +8,7 @@ import numpy as np
 
 from parade.ink.colouring import colouring_of, is_colouring
 from parade.ink.geometry import Array, Size, look_up
+from parade.ink.grain import grain_of, without_grain
 from parade.ink.layer import Layer, Pen
 from parade.ink.picture import (
     FAINT,
@@ -53,13 +54,16 @@ class Drawing:
     def layers(self) -> tuple[Layer, ...]:
         """What each stage adds, traced, in the stages' pixels. The first is all of the first stage."""
         palette: list[Colour] = []
-        layers = [_coloured(trace(ink_of(self.stages[0])), self.stages[0], palette)]
+        first = ink_of(self.stages[0])
+        grain = grain_of(first)
+        layers = [_coloured(trace(without_grain(first, grain)), self.stages[0], palette)]
         for before, after in zip(self.stages, self.stages[1:], strict=False):
             if is_colouring(before, after):
                 layers.append(colouring_of(before, after))
                 continue
             old, added, lost = changes(before, after)
-            layer = _coloured(trace(np.minimum(old + added, 1), under=old), after, palette)
+            both, old = (without_grain(ink, grain) for ink in (np.minimum(old + added, 1), old))
+            layer = _coloured(trace(both, under=old), after, palette)
             layers.append(replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None))))
         return tuple(layers)
 

@@ -28,7 +28,7 @@ def test_a_photo_becomes_its_lines_on_even_paper(tmp_path, kind):
     assert sketch.is_line_art
 
 
-@pytest.mark.parametrize("turns", [(0, 0, 0), (90, 0, 180)])
+@pytest.mark.parametrize("turns", [(0, 0, 0), (0, 90, 0), (90, 180, 180)])
 def test_photographed_stages_are_aligned(tmp_path, turns):
     for number, (grey, turn) in enumerate(zip(STAGES, turns, strict=True)):
         photo, matrix = photographed(grey, number, (600, 700, 640)[number], turn)

@@ -55,3 +55,12 @@ def test_a_shaded_picture_is_not_line_art():
     shaded = beetle(0)[0].copy()
     shaded[110:150, 110:170] = np.linspace(120, 220, 60)
     assert not Drawing("b", (shaded,)).is_line_art
+
+
+def test_a_chalky_brush_traces_to_whole_strokes():
+    clean = beetle(0, scale=3, pen=10)
+    crumbs = cv2.GaussianBlur(np.random.default_rng(0).standard_normal(clean[0].shape), (0, 0), 0.7) > 0.1
+    drawing = Drawing("b", tuple(np.where(crumbs, 255, stage).astype(np.uint8) for stage in clean))
+    assert len(drawing.layers[2].strokes) == 4
+    assert drawing.pen.width == pytest.approx(10, rel=0.2)
+    assert closed_shapes(inked(blank(drawing.size, drawing.paper), drawing.layers)) == closed_shapes(clean[2])

@@ -46,7 +46,7 @@ def test_what_would_spoil_training_is_named(beetles, tmp_path):
         save(stage / "cut.png", pixels[:180])
     warnings = check(folder).warnings
     assert [warning.split(",")[0] for warning in warnings] == [
-        "cut: its lines reach the edge of the canvas",
+        "cut: lines reach the edge of the canvas",
         "twin: it is a copy of b0",
     ]
 

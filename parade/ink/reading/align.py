@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
+from statistics import mode
 
 import cv2
 import numpy as np
@@ -52,18 +53,20 @@ def homography(before: Picture, after: Picture, is_scan: bool = False) -> Array 
 def registered(stages: list[Picture], maps: list[Array]) -> list[Picture]:
     """All stages on the last one's canvas, each with exactly the pixels of the lines that it keeps.
 
-    `maps[i]` takes stage i to stage i + 1.
+    `maps[i]` takes stage i to stage i + 1. The result is the way up that most of the stages are.
     """
     size, matrix, moved = size_of(stages[-1]), np.eye(3), [stages[-1]]
+    turns = [0]
     for stage, step in zip(stages[-2::-1], maps[::-1], strict=True):
         matrix = matrix @ step
         paper = paper_of(stage).reshape(-1).tolist()
         moved.insert(0, cv2.warpPerspective(stage, matrix, size, borderValue=paper))
+        turns.insert(0, round(np.arctan2(matrix[1, 0], matrix[0, 0]) / (np.pi / 2)) % 4)
     count = max(channels(stage) for stage in stages)
     result = [widened(moved[0], count)]
     for stage in moved[1:]:
         result.append(_continued(result[-1], widened(stage, count)))
-    return result
+    return [np.ascontiguousarray(np.rot90(stage, mode(turns))) for stage in result]
 
 
 def _centre_lines(picture: Picture) -> tuple[Array, float]:
