@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from parade.errors import ParadeError
 from parade.ink.drawing import Character, Drawing
-from parade.ink.reading.layout import pictures
+from parade.ink.reading.layout import by_name, pictures
 from parade.ink.reading.names import stem_of
 from parade.ink.reading.pages import read_document
 from parade.ink.reading.survey import survey
@@ -23,8 +22,4 @@ def read_character(path: Path, stages: Sequence[str] = ()) -> Character:
 
 def pictures_in(folder: Path) -> dict[str, Path]:
     """A folder's pictures in natural order, by their names without case or extension."""
-    found: dict[str, Path] = {}
-    for path in pictures(folder):
-        if (other := found.setdefault(stem_of(path).casefold(), path)) != path:
-            raise ParadeError(f"{path}: {other.name} has the same name. Rename or remove one of them.")
-    return found
+    return by_name(pictures(folder))

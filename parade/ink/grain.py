@@ -20,7 +20,7 @@ def grain_of(ink: Array) -> float:
         return 0
     for blur in side * BLURS:
         if _crumbs(whole := without_grain(figure, blur), side) <= min(0.1 * count, 12):
-            return max(float(blur), 0.25 * pen_width(whole))
+            return max(float(blur), 0.36 * pen_width(whole))
     return 0
 
 

@@ -1,5 +1,6 @@
 """From a mask of lines to paths along their middles, good to about a pixel."""
 
+from cmath import phase
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -7,10 +8,12 @@ import cv2
 import numpy as np
 from skimage.morphology import skeletonize
 
-from parade.ink.geometry import Array, as_complex
+from parade.ink.geometry import Array, as_complex, as_points, look_up
 
 FREE = 0
 """The node of an end that meets no other path."""
+SLACK = 0.6
+"""How far in pixels a pen may overhang the ink and still count as within it."""
 
 
 @dataclass(eq=False)
@@ -23,10 +26,14 @@ class _Branch:
         self.points, self.first, self.last = self.points[::-1], self.last, self.first
 
 
-def centre_paths(mask: Array, pen: float) -> list[Array]:
-    """(N, 2) paths that end at free ends and at junctions, where they share a point."""
+def centre_paths(mask: Array, depth: Array, pen: float) -> list[Array]:
+    """(N, 2) paths that end at free ends and at junctions, where they share a point.
+
+    `depth` is each pixel's distance from the paper.
+    """
     branches = _branches(np.pad(skeletonize(mask), 1).astype(np.uint8))
-    return [branch.points - np.float32(0.5) for branch in _merged(_without_spurs(branches, pen))]
+    branches = _merged(_unzipped(_merged(_without_spurs(branches, pen)), depth, pen))
+    return [branch.points - np.float32(0.5) for branch in branches]
 
 
 def length_of(path: Array) -> float:
@@ -80,6 +87,44 @@ def _without_spurs(branches: list[_Branch], pen: float) -> list[_Branch]:
         twigs.sort(key=lambda twig: length_of(twig.points))
         spurs |= {twig for twig in twigs[: len(meeting) - 1] if length_of(twig.points) < 0.9 * pen}
     return [branch for branch in branches if branch not in spurs]
+
+
+def _unzipped(branches: list[_Branch], depth: Array, pen: float) -> list[_Branch]:
+    """Lines that meet at a narrow angle overlap for a stretch, which thinning takes for one line.
+
+    Their junction is moved down that stem, as far as a pen can go straight to it within the ink.
+    """
+    gone: set[_Branch] = set()
+    near, far = int(pen), int(3 * pen)
+    for node, meeting in _meetings(branches).items():
+        if not len(set(meeting)) == len(meeting) == 3 or gone.intersection(meeting):
+            continue
+        lines = [as_complex(b.points if b.first == node else b.points[::-1]) for b in meeting]
+        out = [complex(z[min(far, len(z) - 1)] - z[0]) + 1e-6 for z in lines]
+        stem = min(range(3), key=lambda i: abs(phase(out[i - 1] / out[i - 2])))
+        one, other, line = out[stem - 1], out[stem - 2], lines[stem]
+        reach = min(abs(one), abs(other))
+        if reach < 2 * pen or abs(phase(-out[stem] / (one + other))) > 0.7:
+            continue
+        # The arms are a pen apart at the junction, and close at a steady rate.
+        overlap = pen * reach / max(abs(one / abs(one) - other / abs(other)) * reach - pen, 0.5 * pen)
+        cuts = np.arange(min(int(overlap), len(line) - 2), 0.4 * pen, -1).astype(int)
+        starts = np.array([lines[stem - 1][near], lines[stem - 2][near]])
+        leads = line[cuts, None, None] + (starts[:, None] - line[cuts, None, None]) * np.linspace(0, 1, 8)
+        is_inside = look_up(depth, as_points(leads) - 0.5).mean(2).min(1) > 0.5 * pen - SLACK
+        if not is_inside.any():
+            continue
+        cut = cuts[is_inside.argmax()]
+        for branch in meeting:
+            if branch.first != node:
+                branch.reverse()
+        if cut >= len(line) - 0.5 * pen and meeting[stem].last == FREE:
+            gone.add(meeting[stem])
+        meeting[stem].points = meeting[stem].points[cut:]
+        for arm in (stem - 1, stem - 2):
+            lead = np.linspace(line[cut], lines[arm][near], cut + near, endpoint=False)
+            meeting[arm].points = as_points(np.concatenate([lead, lines[arm][near:]]))
+    return [branch for branch in branches if branch not in gone]
 
 
 def _merged(branches: list[_Branch]) -> list[_Branch]:

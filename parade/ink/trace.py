@@ -80,18 +80,25 @@ def _prepared(ink: Array, step: int, pen: float) -> Array:
 def _trace(ink: Array, under: Array, pen: float) -> Layer:
     solid = _without_specks(ink > 0.5, pen)
     old = under > 0.5
-    lines = _without_specks(solid & ~old, pen, holes=False)
-    # A filled area is traced as its outline, one pen wide, and a shape that ends beneath that line.
+    lines = _without_specks(solid & ~old, pen, holes=False) if old.any() else solid
     depth = cv2.distanceTransform(lines.view(np.uint8), cv2.DIST_L2, 5)
-    _, cores = cv2.connectedComponents((depth > 0.8 * pen + 0.5).view(np.uint8))
-    hollow = np.isin(cores, np.unique(cores[depth > 0.92 * pen + 0.5]))
-    reach = int(pen) | 1
-    filled = cv2.dilate(hollow.view(np.uint8), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach, reach)))
+    hollow, fills = _filled(depth, pen)
     edges = edge_points(np.where(solid == (ink > 0.5), ink, solid))
     edges = edges[look_up(cv2.dilate(old.view(np.uint8), None), edges) == 0]
-    strokes = centred(centre_paths(lines & ~hollow, pen), edges, pen)
-    layer = Layer(strokes, shapes_of(filled))
+    strokes = centred(centre_paths(lines & ~hollow, depth, pen), edges, pen)
+    layer = Layer(strokes, fills)
     return _reaching(layer, old, pen) if old.any() and len(strokes) else layer
+
+
+def _filled(depth: Array, pen: float) -> tuple[Array, tuple[Shape, ...]]:
+    """A filled area is traced as its outline: the core to leave out, and a shape to lie beneath it."""
+    deep = depth > 0.92 * pen + 0.5
+    if not deep.any():
+        return deep, ()
+    _, cores = cv2.connectedComponents((depth > 0.8 * pen + 0.5).view(np.uint8))
+    hollow = np.isin(cores, np.unique(cores[deep]))
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(pen) | 1,) * 2)
+    return hollow, shapes_of(cv2.dilate(hollow.view(np.uint8), disc))
 
 
 def _without_specks(mask: Array, pen: float, holes: bool = True) -> Array:

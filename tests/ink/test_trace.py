@@ -64,3 +64,9 @@ def test_a_chalky_brush_traces_to_whole_strokes():
     assert len(drawing.layers[2].strokes) == 4
     assert drawing.pen.width == pytest.approx(10, rel=0.2)
     assert closed_shapes(inked(blank(drawing.size, drawing.paper), drawing.layers)) == closed_shapes(clean[2])
+
+
+@pytest.mark.parametrize("opening", [25, 45, 70])
+def test_lines_that_merge_at_a_narrow_angle_have_no_bump(opening):
+    ink = ink_of(picture([[(100, 20), (100, 236)], [(100, 90), (100 + opening, 236)]], pen=6))
+    assert (np.abs(render(trace(ink), (256, 256)) - ink) > 0.6).sum() <= 2

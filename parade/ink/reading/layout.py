@@ -58,7 +58,7 @@ class Table:
             rows.setdefault(key_of(row), row)
             columns.setdefault(key_of(column), column)
             if (other := found.setdefault((key_of(row), key_of(column)), path)) != path:
-                raise ParadeError(f"{path}: {other.name} has the same name. Rename or remove one of them.")
+                raise _same_name(path, other)
         drawings, stages = (sorted(names.values(), key=natural) for names in (rows, columns))
         return cls(
             layout, drawings, stages, [[found.get((key_of(d), key_of(s))) for s in stages] for d in drawings]
@@ -89,13 +89,26 @@ def pictures(folder: Path) -> list[Path]:
     for path in found:
         if path.is_dir():
             raise ParadeError(
-                f"{path}: this is a folder, not a picture. Move it out, or give {folder} itself."
+                f"{path}: this is a folder among pictures. Move it out, or give a folder further in."
             )
         if not is_picture(path):
             raise ParadeError(f"{path}: this is not a picture. Save it as PNG, or move it out of the folder.")
     if not found:
         raise ParadeError(f"{folder}: there are no pictures in this folder. {LAYOUT}")
     return found
+
+
+def by_name(paths: list[Path]) -> dict[str, Path]:
+    """Files by their names without case or extension."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        if (other := found.setdefault(stem_of(path).casefold(), path)) != path:
+            raise _same_name(path, other)
+    return found
+
+
+def _same_name(path: Path, other: Path) -> ParadeError:
+    return ParadeError(f"{path}: {other.name} has the same name. Rename or remove one of them.")
 
 
 def table_of_folders(folders: list[Path], ink: Evidence, wanted: Sequence[str]) -> Table:

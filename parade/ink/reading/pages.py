@@ -114,11 +114,17 @@ def _outermost(stack: Stack) -> list[Plate]:
 def _find_layers(document: Document, stack: Stack) -> None:
     waiting: list[Plate] = []
     plates = _outermost(stack)
+    document.notes += [f"layer {plate.name!r} is hidden" for plate in plates if not plate.visible]
+    plates = [plate for plate in plates if plate.visible]
+    if len(plates) > MAX_STAGES:
+        document.notes.append(
+            "it has too many layers to be stages, so it is one picture; group them by stage"
+        )
+        document.names, document.plates = ["picture"], [plates]
+        return
     for plate in plates:
         alone = stack.painted([plate])
-        if not plate.visible:
-            document.notes.append(f"layer {plate.name!r} is hidden")
-        elif plate.blend == ERASE:
+        if plate.blend == ERASE:
             waiting.append(plate)
         elif not alone[..., 3].any():
             document.notes.append(f"layer {plate.name!r} draws nothing")
@@ -134,9 +140,6 @@ def _find_layers(document: Document, stack: Stack) -> None:
             waiting = []
     if document.plates:
         document.plates[-1] += waiting
-    if len(document.plates) > MAX_STAGES:
-        document.notes.append(f"it has over {MAX_STAGES} layers, so it is one picture; group them by stage")
-        document.names, document.plates = ["picture"], [[p for some in document.plates for p in some]]
     _colour_last(document)
 
 

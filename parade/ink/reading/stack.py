@@ -14,6 +14,7 @@ from parade.ink.picture import Picture, widened
 from parade.ink.reading.limits import MAX_LAYER_PIXELS, Unusable, require_size
 
 NORMAL, ERASE, CLIP, ATOP, THROUGH = "normal", "dst-out", "dst-in", "src-atop", "pass-through"
+STRIP = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,20 +61,30 @@ class Stack:
             for child in plate.children:
                 self._paint(canvas, child)
             return
-        top = Image.new("RGBA", self.size)
         pixels = plate.pixels() if plate.pixels else self.painted(plate.children)
-        top.paste(Image.fromarray(widened(pixels, 4)), plate.corner)
+        (x, y), (width, height) = plate.corner, self.size
+        left, top, right, bottom = (
+            max(x, 0),
+            max(y, 0),
+            min(x + pixels.shape[1], width),
+            min(y + len(pixels), height),
+        )
+        if plate.blend == CLIP:
+            left, top, right, bottom = 0, 0, width, height
+        image = Image.fromarray(widened(pixels, 4))
         if plate.opacity < 1:
-            top.putalpha(top.getchannel("A").point([round(a * max(plate.opacity, 0)) for a in range(256)]))
-        if plate.blend in (NORMAL, THROUGH):
-            canvas.alpha_composite(top)
-            return
+            image.putalpha(
+                image.getchannel("A").point([round(a * max(plate.opacity, 0)) for a in range(256)])
+            )
         # In strips, since blending is done in floating point.
-        for y in range(0, self.size[1], 128):
-            box = (0, y, self.size[0], min(y + 128, self.size[1]))
-            below, above = (np.asarray(image.crop(box)) / np.float32(255) for image in (canvas, top))
-            mixed = _blended(below, above, plate)
-            canvas.paste(Image.fromarray((mixed.clip(0, 1) * 255 + 0.5).astype(np.uint8)), box)
+        for row in range(top, bottom if left < right else top, STRIP):
+            box = (left, row, right, min(row + STRIP, bottom))
+            above = image.crop((left - x, row - y, right - x, box[3] - y))
+            if plate.blend in (NORMAL, THROUGH):
+                canvas.alpha_composite(above, box[:2])
+            else:
+                mixed = _blended(np.asarray(canvas.crop(box)), np.asarray(above), plate)
+                canvas.paste(Image.fromarray((mixed.clip(0, 1) * 255 + 0.5).astype(np.uint8)), box)
 
 
 def _showing(plates: Iterable[Plate]) -> Iterator[Plate]:
@@ -85,7 +96,7 @@ def _showing(plates: Iterable[Plate]) -> Iterator[Plate]:
 
 def _blended(below: Array, above: Array, plate: Plate) -> Array:
     """The W3C's compositing formulas, with psd-tools' blend functions."""
-    (back, back_alpha), (front, alpha) = ((p[..., :3], p[..., 3:]) for p in (below, above))
+    (back, back_alpha), (front, alpha) = (np.split(p / np.float32(255), [3], 2) for p in (below, above))
     if plate.blend in (ERASE, CLIP):
         return np.dstack([back, back_alpha * (alpha if plate.blend == CLIP else 1 - alpha)])
     if plate.blend == ATOP:

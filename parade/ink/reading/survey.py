@@ -15,7 +15,15 @@ import numpy as np
 
 from parade.errors import ParadeError
 from parade.ink.drawing import Character, Drawing
-from parade.ink.reading.layout import LAYOUT, Table, entries, pictures, table_of_folders, table_of_names
+from parade.ink.reading.layout import (
+    LAYOUT,
+    Table,
+    by_name,
+    entries,
+    pictures,
+    table_of_folders,
+    table_of_names,
+)
 from parade.ink.reading.limits import MAX_STAGES
 from parade.ink.reading.names import chosen_order, key_of, named_order, plain, stage_names, stem_of
 from parade.ink.reading.pages import Document, Page, read_document
@@ -134,7 +142,7 @@ def _are_layered(paths: list[Path], shelf: _Shelf) -> bool:
 
 def _read_documents(found: Survey, where: Path, paths: list[Path], wanted: Sequence[str]) -> None:
     """One file a drawing. Layers are matched by name where the files agree on names, or else by place."""
-    documents = found.each(read_document, paths)
+    documents = found.each(read_document, by_name(paths).values())
     if not documents:
         return
     count = Counter(max(len(document.names), 1) for document in documents).most_common(1)[0][0]

@@ -63,7 +63,7 @@ def read_svg(content: bytes) -> Stack:
     is_loose = any(n.tag not in (SVG + "g", SVG + "rect", SVG + "image") for n in shown)
     has_layers = any(n.get(INKSCAPE + "groupmode") == "layer" for n in shown)
     size = size_of(whole)
-    if not (has_canvas and 1 < len(runs) <= 2 * MAX_STAGES) or (is_loose and not has_layers):
+    if not (has_canvas and 1 < len(runs) <= MAX_STAGES) or (is_loose and not has_layers):
         return Stack(size, (Plate("picture", lambda: whole, size),), lambda: whole)
     plates = (Plate(_label(run[0]), cache(partial(_drawn, _only(way, run), side)), size) for run in runs)
     return Stack(size, tuple(plates), lambda: whole)
