@@ -17,6 +17,7 @@ from parade.ink.reading.layout import why_ignored
 from parade.ink.reading.names import natural
 from parade.ink.reading.survey import Survey
 from parade.ink.render import render
+from parade.pipelines.course import trainable
 from parade.pipelines.progress import Report, counted, ignore
 from parade.pipelines.sources import ONE_STAGE, located, surveyed
 
@@ -50,7 +51,7 @@ class Checked:
     warnings: list[str]
     """Training would run, but give worse results."""
     problems: list[str]
-    """Other commands would stop at these."""
+    """Training would stop at these."""
 
     def as_json(self) -> dict[str, Any]:
         return {"version": VERSION, **asdict(self)}
@@ -72,16 +73,17 @@ def check(
     warnings, problems = list(found.doubts), list(found.faults)
     flaws: dict[str, list[str]] = {}
     for drawing in counted(found.drawings, len(found.drawings), "Tracing", report):
-        empty = [
-            name for name, layer in zip(found.stages, drawing.layers, strict=True) if not len(layer.points)
-        ]
-        problems += [f"{drawing.name} adds no lines in {name}. Draw some, or remove it." for name in empty]
-        for flaw in () if empty else _flaws(drawing, found.stages):
+        for flaw in _flaws(drawing, found.stages):
             flaws.setdefault(flaw, []).append(drawing.name)
     warnings += [f"{', '.join(names)}: {flaw}" for flaw, names in flaws.items()]
     character = Character(found.name, tuple(found.stages), tuple(found.drawings))
     if found.drawings:
         warnings += _oddities(character)
+    if found.drawings and len(found.stages) > 1:
+        try:
+            trainable(character)
+        except ParadeError as error:
+            problems.append(str(error))
     notes = list(found.notes)
     if out is not None and found.drawings:
         write_png(Path(out), proof_sheet(found.stages, found.drawings[:SHOWN]))
@@ -96,11 +98,7 @@ def _require_free(out: Path, root: Path, force: bool) -> None:
     if out.suffix.lower() != ".png" or out.is_dir():
         raise ParadeError(f"{out}: the sheet is a PNG file. Give a name such as sheet.png.")
     place = out.resolve()
-    if (
-        root.resolve() in (place, *place.parents)
-        and not why_ignored(place.parent)
-        and place.parent.name != "preview"
-    ):
+    if root.resolve() in (place, *place.parents) and place.parent != root.resolve() / "preview":
         raise ParadeError(f"{out}: this is among the drawings, and would be read as one. Give another place.")
     if out.exists() and not force:
         raise ParadeError(f"{out}: this file exists. Give another name, or add --force to replace it.")

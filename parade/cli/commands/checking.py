@@ -59,4 +59,6 @@ def _described(checked: "Checked", sheet: str | None) -> str:
         lines.append("Nothing was found that would spoil training.")
     if sheet and checked.drawings:
         lines.append(f"Wrote {sheet}")
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    text = "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, "replace").decode(encoding)

@@ -169,7 +169,7 @@ def _likelier(table: Table, turned: Table, ink: Evidence, wanted: Sequence[str])
         """Two manes are more alike in their amount of ink than a mane and its body."""
         rows = [row[:4] for row in table.files[:4] if all(row[:4])]
         amounts = np.log([[ink.amount(path) + 1e-4 for path in row if path] for row in rows])
-        return len(rows) > 1 and len(rows[0]) > 1 and bool(amounts.mean(0).var() > 4 * amounts.mean(1).var())
+        return len(rows) > 1 and bool(amounts.mean(0).std() > max(2 * amounts.mean(1).std(), 0.3))
 
     tests: list[Callable[[Table], int]] = [
         lambda table: _has_stages(table, wanted),

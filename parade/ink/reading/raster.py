@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import BytesIO
+from os import cpu_count
 from typing import IO, Any
 
 import cv2
@@ -99,8 +101,14 @@ def _in_srgb(image: Image.Image, profile: bytes) -> Picture:
         source = ImageCms.getOpenProfile(BytesIO(profile))
         if not ImageCms.getProfileDescription(source).startswith("sRGB IEC"):
             target, intent = ImageCms.createProfile("sRGB"), ImageCms.Intent.RELATIVE_COLORIMETRIC
-            flags = ImageCms.Flags.BLACKPOINTCOMPENSATION
-            image = ImageCms.profileToProfile(image, source, target, intent, "RGB", flags=flags) or image
+            flags = ImageCms.Flags.BLACKPOINTCOMPENSATION | ImageCms.Flags.NOCACHE
+            transform = ImageCms.buildTransform(source, target, image.mode, "RGB", intent, flags)
+            # In strips and on all cores: it is the slowest part of reading a large photo.
+            boxes = [(0, y, image.width, min(y + 256, image.height)) for y in range(0, image.height, 256)]
+            with ThreadPoolExecutor(cpu_count()) as pool:
+                return np.vstack(
+                    list(pool.map(lambda box: np.asarray(transform.apply(image.crop(box))), boxes))
+                )
     except ImageCms.PyCMSError:
         pass
     return np.array(image if image.mode == "RGB" else image.convert("RGB"))

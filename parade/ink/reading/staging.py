@@ -9,10 +9,10 @@ from scipy.ndimage import binary_fill_holes
 from skimage.morphology import skeletonize
 
 from parade.errors import ParadeError
-from parade.ink.colouring import is_colouring
-from parade.ink.drawing import changes
+from parade.ink.colouring import TINT, is_colouring
 from parade.ink.geometry import Array
 from parade.ink.picture import (
+    FAINT,
     Picture,
     blank,
     channels,
@@ -131,13 +131,20 @@ def stages_of(pages: Sequence[Page], alone: Sequence[bool]) -> tuple[tuple[Pictu
         pictures = registered(pictures, maps)
     pictures = alike(pictures)
     for (earlier, later), (before, after) in zip(pairwise(pages), pairwise(pictures), strict=True):
-        old, added, _ = changes(before, after)
-        if np.count_nonzero((added > 0.5) & (old < 0.2)) < 4 and not is_colouring(before, after):
+        if not _adds(before, after):
             raise ParadeError(
                 f"{later.path}: it adds no ink to {earlier.path}. Save it with its new layer showing, "
                 "and number the stages in the order they were drawn."
             )
     return tuple(pictures), not all(in_place)
+
+
+def _adds(before: Picture, after: Picture) -> bool:
+    """Whether there is ink or colour where there was paper, away from the ringing of a JPEG's lines."""
+    before, after = flattened(before), flattened(after)
+    bare = cv2.dilate(difference(before, blank(size_of(before), paper_of(before))), None) <= FAINT
+    change = difference(after, before) * bare
+    return bool(np.count_nonzero(change > 2 * FAINT) >= 4 or cv2.erode(change, None).max() > TINT)
 
 
 def alike(pictures: Sequence[Picture]) -> list[Picture]:
