@@ -16,7 +16,7 @@ SketchSource: TypeAlias = str | Path | Drawing
 
 BUNDLE = Path(parade.drawings.__file__).parent
 BUNDLED = ("giraffe", "dragon", "flower")
-ONE_STAGE = "there is only one stage. Add a second, in folders such as 1-body, 2-mane, or as a layer."
+ONE_STAGE = "there is only one stage. Use folders such as 1-body, 2-mane, or layers, or give --stages."
 
 
 def load(source: Source, stages: str | Sequence[str] | None = None) -> Character:

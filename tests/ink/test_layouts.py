@@ -131,3 +131,10 @@ def test_our_own_dataset_loads(beetles, tmp_path):
     parade.dataset(beetles, tmp_path, parade.VarySettings(n=4))
     character = parade.load(tmp_path)
     assert (len(character.drawings), character.stages) == (4, STAGES)
+
+
+def test_whole_characters_whose_names_fill_a_table_are_not_laid_over_one_another(tmp_path):
+    for seed, name in enumerate(["cat 1", "cat 2", "dog 1", "dog 2"]):
+        save(tmp_path / f"{name}.png", beetle(seed)[2])
+    character = parade.load(tmp_path)
+    assert (len(character.drawings), len(character.stages)) == (4, 1)

@@ -35,8 +35,11 @@ class Evidence(Protocol):
     def related(self, one: Path, other: Path) -> bool:
         """Whether one file has all the ink of the other, and more."""
 
-    def amount(self, path: Path) -> float:
-        """How much is drawn in it."""
+    def joined(self, one: Path, other: Path) -> bool:
+        """Whether the lines of one end on those of the other, which it does not repeat."""
+
+    def measures(self, path: Path) -> tuple[float, float]:
+        """How much is drawn in it, and the share of the canvas that this spans."""
 
 
 @dataclass
@@ -132,10 +135,14 @@ def table_of_folders(folders: list[Path], ink: Evidence, wanted: Sequence[str]) 
 
 def table_of_names(paths: list[Path], ink: Evidence, wanted: Sequence[str]) -> Table | None:
     """Flat files that are stages; None if each is a picture of its own."""
+    if (paths[0].parent / "preview").is_dir() and not wanted:
+        return None  # Our own results.
     stems = [stem_of(path) for path in paths]
     if pairs := halves(stems):
         table = Table.of("flat names", dict(zip(paths, pairs, strict=True)))
-        return _likelier(table, table.turned(table.layout), ink, wanted)
+        table = _likelier(table, table.turned(table.layout), ink, wanted)
+        # Whole characters, as cat 1, cat 2, dog 1, dog 2, fill a table too.
+        return table if any(sign(table) for sign in _signs(ink, wanted)) else None
     one = Table.of(
         "one drawing", {path: (plain(path.resolve().parent.name), stem_of(path)) for path in paths}
     )
@@ -158,29 +165,39 @@ def _has_stages(table: Table, wanted: Sequence[str]) -> bool:
     return bool(wanted) and all(key_of(name) in known for name in wanted)
 
 
-def _likelier(table: Table, turned: Table, ink: Evidence, wanted: Sequence[str]) -> Table:
-    """Which of the two names is the stage's: by --stages, the standard form, the ink, and then by guess."""
+def _mostly(holds: Callable[[Path, Path], bool], table: Table) -> bool:
+    """Whether this is true, in most drawings, of the first file and one of the next two."""
+    rows = [[path for path in row if path] for row in table.files[:3]]
+    return 2 * sum(any(holds(row[0], path) for path in row[1:3]) for row in rows) > len(rows)
 
-    def is_cumulative(table: Table) -> bool:
-        rows = [[path for path in row if path] for row in table.files[:3]]
-        return 2 * sum(len(row) > 1 and ink.related(row[0], row[1]) for row in rows) > len(rows)
 
-    def differs_by_stage(table: Table) -> bool:
-        """Two manes are more alike in their amount of ink than a mane and its body."""
-        rows = [row[:4] for row in table.files[:4] if all(row[:4])]
-        amounts = np.log([[ink.amount(path) + 1e-4 for path in row if path] for row in rows])
-        return len(rows) > 1 and bool(amounts.mean(0).std() > max(2 * amounts.mean(1).std(), 0.3))
+def _differs_by_stage(table: Table, ink: Evidence) -> bool:
+    """Two manes are more alike in length or in extent than a mane and its body."""
+    rows = [[ink.measures(path) for path in row[:4] if path] for row in table.files[:4] if all(row[:4])]
+    if len(rows) < 2:
+        return False
+    sizes = np.log(np.add(rows, 1e-4))
+    return bool((sizes.mean(0).std(0) > np.maximum(2 * sizes.mean(1).std(0), 0.3)).any())
 
-    tests: list[Callable[[Table], int]] = [
+
+def _signs(ink: Evidence, wanted: Sequence[str]) -> list[Callable[[Table], bool]]:
+    """That a table's columns are stages, surest first."""
+    return [
         lambda table: _has_stages(table, wanted),
         lambda table: stage_likeness(table.stages) == 2 and stage_likeness(table.drawings) < 2,
-        is_cumulative,
-        differs_by_stage,
-        lambda table: len(table.stages) > 1 and stage_likeness(table.stages),
+        lambda table: _mostly(ink.related, table),
+        lambda table: _differs_by_stage(table, ink),
+        lambda table: _mostly(ink.joined, table),
     ]
+
+
+def _likelier(table: Table, turned: Table, ink: Evidence, wanted: Sequence[str]) -> Table:
+    """Which of the two names is the stage's. Without a sign, stages have words for names, and are fewer."""
     if len(table.stages) == 1:
-        return turned if _has_stages(turned, wanted) or is_cumulative(turned) else table
-    for test in tests:
-        if (first := test(table)) != (second := test(turned)):
-            return table if first > second else turned
-    return turned if 1 < len(turned.stages) < len(table.stages) else table
+        return turned if _has_stages(turned, wanted) or _mostly(ink.related, turned) else table
+    for sign in _signs(ink, wanted):
+        if (first := sign(table)) != sign(turned):
+            return table if first else turned
+    if len(turned.stages) == 1:
+        return table
+    return max(table, turned, key=lambda each: (stage_likeness(each.stages), -len(each.stages)))

@@ -80,7 +80,7 @@ def _cuts() -> list[Callable[[str], int]]:
 
 
 def stage_likeness(labels: Sequence[str]) -> int:
-    """2 for names such as 1-body, A or step 1; 0 for a mere series such as giraffe 1; otherwise 1."""
+    """2 for names such as 1-body or step 1; 0 for a mere series such as giraffe 1; otherwise 1."""
     numbered = [NUMBERED.fullmatch(label) for label in labels]
     if all(numbered) and len({key_of(match[2]) for match in numbered if match}) == len(labels):
         return 2

@@ -1,7 +1,7 @@
 """From a drawing's pages to its stages: in order, in register, and each showing the earlier ones."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import cv2
 import numpy as np
@@ -95,20 +95,23 @@ def amount(page: Page) -> float:
 
 
 def _leaning(pages: Sequence[Page]) -> Array:
-    """How much each layer depends on the others: its lines end on them, or it lies inside them."""
-    marks = [resized(page.marks.astype(np.float32), (384, 384)) > 0.1 for page in pages]
-    near = [cv2.dilate(mask.view(np.uint8), None, iterations=2) > 0 for mask in marks]
-    inside = [binary_fill_holes(mask) & ~mask for mask in near]
+    """How much more each layer depends on the others than they do on it."""
     leaning = np.array([10.0 * is_painted(page.picture) - page.marks.mean() for page in pages])
-    for index, mask in enumerate(marks):
-        lines = skeletonize(mask).view(np.uint8)
-        ends = (cv2.boxFilter(lines, -1, (3, 3), normalize=False) == 2) & (lines > 0)
-        for other in set(range(len(pages))) - {index}:
-            resting = near[other][ends].sum() / (ends.sum() + 1)
-            enclosed = inside[other][mask].sum() / (mask.sum() + 1)
-            leaning[index] += resting + 2 * enclosed
-            leaning[other] -= resting + 2 * enclosed
+    for (index, page), (other, base) in permutations(enumerate(pages), 2):
+        resting, enclosed = dependence(page, base)
+        leaning[index] += resting + 2 * enclosed
+        leaning[other] -= resting + 2 * enclosed
     return leaning
+
+
+def dependence(layer: Page, base: Page) -> tuple[float, float]:
+    """The share of a layer's line ends that rest on another layer, and of its ink that lies inside that."""
+    marks, under = (resized(page.marks.astype(np.float32), (384, 384)) > 0.1 for page in (layer, base))
+    near = cv2.dilate(under.view(np.uint8), None, iterations=2) > 0
+    lines = skeletonize(marks).view(np.uint8)
+    ends = (cv2.boxFilter(lines, -1, (3, 3), normalize=False) == 2) & (lines > 0)
+    inside = binary_fill_holes(near) & ~near
+    return near[ends].sum() / (ends.sum() + 1), inside[marks].sum() / (marks.sum() + 1)
 
 
 def stages_of(pages: Sequence[Page], alone: Sequence[bool]) -> tuple[tuple[Picture, ...], bool]:

@@ -6,11 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 from os import cpu_count
 from pathlib import Path
 from typing import TypeVar
 
+import cv2
 import numpy as np
 
 from parade.errors import ParadeError
@@ -27,7 +28,16 @@ from parade.ink.reading.layout import (
 from parade.ink.reading.limits import MAX_STAGES
 from parade.ink.reading.names import chosen_order, key_of, named_order, plain, stage_names, stem_of
 from parade.ink.reading.pages import Document, Page, read_document
-from parade.ink.reading.staging import alike, amount, continues, order_by_ink, shows_earlier, stages_of
+from parade.ink.reading.staging import (
+    alike,
+    amount,
+    continues,
+    dependence,
+    kept,
+    order_by_ink,
+    shows_earlier,
+    stages_of,
+)
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -105,10 +115,18 @@ class _Shelf:
             return continues(self.page(one), self.page(other)) or continues(self.page(other), self.page(one))
         return False
 
-    def amount(self, path: Path) -> float:
+    def joined(self, one: Path, other: Path) -> bool:
         with suppress(ParadeError):
-            return amount(self.page(path))
-        return 0
+            pairs = permutations([self.page(one), self.page(other)])
+            return any(kept(a, b) < 0.15 and dependence(a, b)[0] > 0.6 for a, b in pairs)
+        return False
+
+    def measures(self, path: Path) -> tuple[float, float]:
+        with suppress(ParadeError):
+            marks = self.page(path).marks
+            _, _, width, height = cv2.boundingRect(marks.view(np.uint8))
+            return amount(self.page(path)), width * height / marks.size
+        return 0, 0
 
 
 def _read_folder(found: Survey, folder: Path, wanted: Sequence[str]) -> None:
