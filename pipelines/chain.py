@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from parade.augment.colour import colour_draft, flat_fills, free_edges, labels_of, palette_for, planes_of
+from parade.augment.colour import colour_draft, free_edges, labels_of, palette_for, planes_of
 from parade.augment.draft import draft
 from parade.augment.examples import Example
+from parade.augment.flats import flat_fills
 from parade.augment.ground import PEN, Ground, canvas_around
 from parade.augment.mend import Mended, mend
 from parade.augment.register import Fit, Outline, register

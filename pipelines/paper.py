@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.random import Generator
 
-from parade.augment.colour import flat_fills, free_edges, palette_for, planes_of
+from parade.augment.colour import free_edges, palette_for, planes_of
 from parade.augment.examples import Example
+from parade.augment.flats import flat_fills
 from parade.augment.mend import Mended
 from parade.augment.recipe import Recipe
 from parade.augment.resample import letterbox, place, warp_stages

@@ -16,7 +16,9 @@ LOG_SECONDS = 15
 def progress_bars() -> Iterator[Report]:
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (*progress.Progress.get_default_columns(), progress.TextColumn("left"))
-    bars = progress.Progress(*columns, console=console, transient=True, speed_estimate_period=300, disable=not console.is_terminal)
+    bars = progress.Progress(
+        *columns, console=console, transient=True, speed_estimate_period=300, disable=not console.is_terminal
+    )
     tasks: dict[str, progress.TaskID] = {}
     logged = time.monotonic()
 
