@@ -49,7 +49,7 @@ def draft(
     rng: Generator,
     novelty: float,
 ) -> Draft:
-    """Layer `index` for the ground, in its pen. `novelty` runs from the artist's layouts, 0, to new ones, 1."""
+    """Layer `index` for the ground, in its pen. `novelty` runs from the artist's layouts to new ones."""
     drafter = _Drafter(
         [examples[fit.drawing].facing(fit) for fit in fits], fits, index, ground, pen, rng, novelty
     )

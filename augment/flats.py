@@ -50,7 +50,7 @@ def _bounded_labels(areas: Array, votes: Array, planes: Array, scale: int) -> Ar
     by_room = _votes(rooms, planes)
     sure = by_room.max(1) > SURE
     sure[0] = False
-    return np.where(sure[rooms], by_room.argmax(1)[rooms], votes.argmax(1)[areas])
+    return np.asarray(np.where(sure[rooms], by_room.argmax(1)[rooms], votes.argmax(1)[areas]))
 
 
 def _free_labels(areas: Array, votes: Array, planes: Array) -> Array:
@@ -65,7 +65,7 @@ def _free_labels(areas: Array, votes: Array, planes: Array) -> Array:
 
 
 def _votes(parts: Array, planes: Array) -> Array:
-    """For each numbered part of a map finer than the planes, its share for paper and for each colour."""
+    """For each part of a map finer than the planes, its share for paper and for each colour."""
     scale, count = len(parts) // len(planes), int(parts.max()) + 1
     coarse = parts[scale // 2 :: scale, scale // 2 :: scale].reshape(-1)
     totals = np.stack([np.bincount(coarse, plane, count) for plane in planes.reshape(len(coarse), -1).T], 1)

@@ -42,7 +42,7 @@ class Pairs:
         self._pair = lru_cache(POOL + 1)(self._numbered)
 
     def batch(self, step: int) -> tuple[Array, Array]:
-        """(B, crop, crop, 1 + planes) inputs and (B, crop, crop, planes) targets, around the layer's lines."""
+        """(B, crop, crop, 1 + planes) inputs and (B, crop, crop, planes) targets, around the layer."""
         rng = np.random.default_rng([self._seed, self._index, step, 1])
         crops = []
         for number in step // self.steps_a_pair + rng.integers(POOL, size=self._batch):
@@ -95,7 +95,7 @@ class Pairs:
 
 
 class ColourPairs(Pairs):
-    """For a colouring. Drafts really come from the other drawings, and the lines get gaps, as in DragonPaint."""
+    """For a colouring. Drafts come from the other drawings, and lines get gaps, as in DragonPaint."""
 
     steps_a_pair = 2
 

@@ -54,7 +54,7 @@ def trim_of(layer: Layer, ground: Ground, pen: float) -> Trim | None:
 def laid(
     trim: Trim, follow: Callable[[Array], Array], size: float, ground: Ground, rng: Generator, novelty: float
 ) -> Layer:
-    """The trim along the line that `follow` takes it to, with as many teeth, `size` times as large, as fit."""
+    """The trim where `follow` takes it, with as many teeth, `size` times as large, as fit."""
     size *= float(np.exp(rng.normal(0, 0.05 * novelty)))
     fine = np.interp(
         np.linspace(0, len(trim.stations) - 1, 4 * len(trim.stations)),

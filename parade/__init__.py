@@ -7,14 +7,29 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from parade.augment.expressions import Expression as Expression
+    from parade.augment.foreign import Albumentation as Albumentation
+    from parade.augment.foreign import ElasticDeform as ElasticDeform
+    from parade.augment.learned import Learned as Learned
+    from parade.augment.local import KeepShapes as KeepShapes
+    from parade.augment.local import Only as Only
+    from parade.augment.local import Pinned as Pinned
+    from parade.augment.places import Mask as Mask
+    from parade.augment.places import Part as Part
+    from parade.augment.places import Point as Point
+    from parade.augment.places import Stage as Stage
     from parade.augment.recipe import Affine as Affine
     from parade.augment.recipe import Elastic as Elastic
     from parade.augment.recipe import Homeomorphism as Homeomorphism
     from parade.augment.recipe import Recipe as Recipe
+    from parade.augment.recipe import ThinPlate as ThinPlate
     from parade.errors import ParadeError as ParadeError
     from parade.ink.drawing import Character as Character
     from parade.ink.drawing import Drawing as Drawing
+    from parade.pipelines.animate import animate as animate
+    from parade.pipelines.check import check as check
     from parade.pipelines.dataset import dataset as dataset
+    from parade.pipelines.dataset import replay as replay
     from parade.pipelines.draw import draw as draw
     from parade.pipelines.evaluate.experiment import experiment as experiment
     from parade.pipelines.evaluate.report import evaluate as evaluate
@@ -22,32 +37,53 @@ if TYPE_CHECKING:
     from parade.pipelines.make import make as make
     from parade.pipelines.model import Model as Model
     from parade.pipelines.progress import Progress as Progress
+    from parade.pipelines.recipes import read_recipe as read_recipe
+    from parade.pipelines.samples import samples as samples
     from parade.pipelines.settings.draw import DrawSettings as DrawSettings
+    from parade.pipelines.settings.files import DrawFileSettings as DrawFileSettings
+    from parade.pipelines.settings.files import FileSettings as FileSettings
+    from parade.pipelines.settings.scene import AnimateSettings as AnimateSettings
+    from parade.pipelines.settings.scene import WallpaperSettings as WallpaperSettings
     from parade.pipelines.settings.train import TrainSettings as TrainSettings
+    from parade.pipelines.settings.vary import DatasetSettings as DatasetSettings
     from parade.pipelines.settings.vary import VarySettings as VarySettings
     from parade.pipelines.sources import bundled_sketches as bundled_sketches
     from parade.pipelines.sources import load as load
     from parade.pipelines.train import train as train
+    from parade.pipelines.vary import morph as morph
     from parade.pipelines.vary import vary as vary
+    from parade.pipelines.wallpaper.printing import wallpaper as wallpaper
 
 _MODULES = {
-    "augment.recipe": ("Affine", "Elastic", "Homeomorphism", "Recipe"),
+    "augment.expressions": ("Expression",),
+    "augment.foreign": ("Albumentation", "ElasticDeform"),
+    "augment.learned": ("Learned",),
+    "augment.local": ("KeepShapes", "Only", "Pinned"),
+    "augment.places": ("Mask", "Part", "Point", "Stage"),
+    "augment.recipe": ("Affine", "Elastic", "Homeomorphism", "Recipe", "ThinPlate"),
     "errors": ("ParadeError",),
     "ink.drawing": ("Character", "Drawing"),
-    "pipelines.dataset": ("dataset",),
+    "pipelines.animate": ("animate",),
+    "pipelines.check": ("check",),
+    "pipelines.dataset": ("dataset", "replay"),
     "pipelines.draw": ("draw",),
-    "pipelines.make": ("make",),
     "pipelines.evaluate.experiment": ("experiment",),
     "pipelines.evaluate.report": ("evaluate",),
     "pipelines.finished": ("Finished",),
+    "pipelines.make": ("make",),
     "pipelines.model": ("Model",),
     "pipelines.progress": ("Progress",),
+    "pipelines.recipes": ("read_recipe",),
+    "pipelines.samples": ("samples",),
     "pipelines.settings.draw": ("DrawSettings",),
+    "pipelines.settings.files": ("DrawFileSettings", "FileSettings"),
+    "pipelines.settings.scene": ("AnimateSettings", "WallpaperSettings"),
     "pipelines.settings.train": ("TrainSettings",),
-    "pipelines.settings.vary": ("VarySettings",),
+    "pipelines.settings.vary": ("DatasetSettings", "VarySettings"),
     "pipelines.sources": ("bundled_sketches", "load"),
     "pipelines.train": ("train",),
-    "pipelines.vary": ("vary",),
+    "pipelines.vary": ("morph", "vary"),
+    "pipelines.wallpaper.printing": ("wallpaper",),
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 

@@ -104,7 +104,7 @@ class QuickChain:
 
 
 def traced_finely(ink: Array, pen: float, under: Array | None = None) -> Layer:
-    """Traced at twice the size, since thinning needs more than three pixels across a line to find junctions."""
+    """Traced at twice the size, since thinning misplaces the junctions of lines three pixels wide."""
     size = (2 * ink.shape[1], 2 * ink.shape[0])
     return trace(resized(ink, size), None if under is None else resized(under, size), 2 * pen).framed(
         Frame(0.5)

@@ -87,7 +87,7 @@ def trainable(source: Source) -> Character:
             if coloured and stage == character.stages[-1]:
                 if not layer.is_colouring:
                     raise ParadeError(
-                        f"{where}: {drawing.name} adds no flat colour in {stage}, as the others do. Colour it, or remove it."
+                        f"{where}: {drawing.name} adds no flat colour in {stage}. Colour it like the others."
                     )
             elif layer.is_colouring:
                 raise ParadeError(

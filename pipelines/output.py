@@ -1,6 +1,7 @@
 """Output folders: results arrive whole or not at all, and never mix with an earlier run's."""
 
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -63,6 +64,10 @@ def result_files(paths: Sequence[Path], force: bool, inputs: Iterable[object] = 
 
 
 def _publish(scratch: Path, folder: Path, inputs: set[Path]) -> None:
+    tops = {RECORD.parts[0], *(path.name for path in scratch.iterdir())}
+    if not any(os.path.lexists(folder / top) for top in tops):
+        _publish_whole(scratch, folder, tops)
+        return
     new = sorted(path.relative_to(scratch).as_posix() for path in scratch.rglob("*") if path.is_file())
     old, root = _recorded(folder), folder.resolve()
     for name in (*old, *new):
@@ -81,6 +86,26 @@ def _publish(scratch: Path, folder: Path, inputs: set[Path]) -> None:
     for name in new:
         (scratch / name).replace(folder / name)
     _record(folder, new)
+
+
+def _publish_whole(scratch: Path, folder: Path, tops: set[str]) -> None:
+    """With nothing in the way, folders move whole, and the list of files is never held in memory."""
+    (scratch / RECORD).parent.mkdir(exist_ok=True)
+    with (scratch / RECORD).open("w", encoding="utf-8") as record:
+        record.write(f'{{"version": {RECORD_VERSION}, "files": [')
+        names = (name for name in _files_in(str(scratch)) if name != RECORD.as_posix())
+        record.writelines(f"{',' if i else ''}\n{json.dumps(name)}" for i, name in enumerate(names))
+        record.write("\n]}")
+    for top in sorted(tops, key=lambda top: top != RECORD.parts[0]):
+        (scratch / top).replace(folder / top)
+
+
+def _files_in(path: str, prefix: str = "") -> Iterator[str]:
+    with os.scandir(path) as entries:
+        for entry in entries:
+            yield from (
+                _files_in(entry.path, f"{prefix}{entry.name}/") if entry.is_dir() else [prefix + entry.name]
+            )
 
 
 def _record(folder: Path, names: list[str]) -> None:

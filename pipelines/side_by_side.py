@@ -24,7 +24,8 @@ class SideBySide:
         width, height = size_of(picture)
         if width != 2 * height:
             raise ParadeError(
-                f"{self.paths[number]}: it is {width} x {height} px, not two squares side by side. Correct or remove it."
+                f"{self.paths[number]}: it is {width} x {height} px, not two squares side by side. "
+                "Correct or remove it."
             )
         return picture[:, :height], picture[:, height:]
 

@@ -1,4 +1,4 @@
-"""The giraffe paper's experiment, with numbers: what chaining, augmentation, drawings and drafts are worth."""
+"""The giraffe paper's experiment: what chaining, augmentation, drawings and drafts are worth."""
 
 import json
 from dataclasses import dataclass, replace

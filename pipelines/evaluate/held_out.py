@@ -30,7 +30,7 @@ class Scored:
 
 
 def split(source: Source, held_out: Source | None, seed: int) -> tuple[Character, Character]:
-    """Drawings to train on and drawings to score on. Without the second, a third of the first are held out."""
+    """Drawings to train on and drawings to score on. By default, a third are held out."""
     character = trainable(source)
     if held_out is not None:
         test = trainable(held_out)
