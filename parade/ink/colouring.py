@@ -30,8 +30,8 @@ def is_colouring(before: Picture, after: Picture) -> bool:
     lines = (ink_of(before) > 0.5).view(np.uint8)
     painted = (_painted(before, after) > lines).view(np.uint8)
     pen = 2 * cv2.distanceTransform(lines, cv2.DIST_L2, 3)[lines > 0].mean() + 1
-    broad = cv2.distanceTransform(painted, cv2.DIST_L2, 3) > 1.5 * pen
-    if broad.sum() <= 0.25 * painted.sum():
+    broad = cv2.distanceTransform(painted, cv2.DIST_L2, 3) > 1.2 * pen
+    if broad.sum() <= 0.08 * painted.sum():
         return False
     rim = painted > cv2.erode(painted, None)
     return bool(cv2.dilate(lines, None, iterations=3)[rim].mean() > 0.5)
