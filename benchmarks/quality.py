@@ -2,7 +2,7 @@
 
 DATA holds a folder for each character, with standard folders `train`, `val` and `test` inside.
 JUDGE is a script that takes BEFORE_DIR TRUTH_DIR OUTPUT_DIR and prints its figures as JSON.
-Models in WORK are reused, and training is timed only when it really runs.
+Models in WORK are reused, and training is timed only when it really runs. Other flags go to `parade train`.
 """
 
 import argparse
@@ -63,13 +63,15 @@ def main() -> None:
     parser.add_argument("--split", default="val", help="tune on val; report on test")
     parser.add_argument("--only", nargs="*", help="these characters")
     parser.add_argument("--seed", type=int, default=0, help="for drawing")
-    options = parser.parse_args()
+    options, flags = parser.parse_known_args()
 
     folders = [path.parent for path in sorted(options.data.glob(f"*/{options.split}"))]
     folders = [folder for folder in folders if not options.only or folder.name in options.only]
     for folder in folders:
         if not (model := options.work / folder.name / "model").exists():
-            print(f"Training {folder.name}: {timed('train', folder / 'train', '-o', model)}", flush=True)
+            print(
+                f"Training {folder.name}: {timed('train', folder / 'train', '-o', model, *flags)}", flush=True
+            )
     print("| layer | by |", " | ".join(COLUMNS), "| as drafted |\n" + "|---" * (len(COLUMNS) + 3) + "|")
     for folder in folders:
         work = options.work / folder.name

@@ -16,7 +16,7 @@ from parade.ink.picture import Picture
 from parade.pipelines.paper import FixedPairs
 from parade.pipelines.settings.train import TrainSettings
 from parade.pipelines.side_by_side import SideBySide, side_by_side
-from parade.pipelines.sources import Source, load
+from parade.pipelines.sources import Source, load_staged
 
 
 class Lesson(Protocol):
@@ -75,12 +75,8 @@ def course_of(source: Source, settings: TrainSettings, recipe: Recipe | None) ->
 
 def trainable(source: Source) -> Character:
     """The character, if there is a layer to learn and every drawing has lines, or at last colour, in each."""
-    character = load(source)
+    character = load_staged(source)
     where = source if isinstance(source, str | Path) else character.name
-    if len(character.stages) < 2:
-        raise ParadeError(
-            f"{where}: there is only one stage. Add a second, in folders such as 1-body, 2-mane."
-        )
     coloured = any(drawing.layers[-1].is_colouring for drawing in character.drawings)
     for drawing in character.drawings:
         for stage, layer in zip(character.stages, drawing.layers, strict=True):

@@ -3,17 +3,21 @@
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 from dataclasses import fields, replace
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
+import parade
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.base import Settings
 from parade.pipelines.settings.vary import VarySettings
+
+if TYPE_CHECKING:
+    from parade.pipelines.sources import Source
 
 Commands: TypeAlias = Any
 Run: TypeAlias = Callable[[Namespace, Report], str]
 S = TypeVar("S", bound=Settings)
 
-DRAWINGS = "a folder of <n>-<stage>/<drawing>.png, or a bundled character: giraffe, dragon, flower"
+DRAWINGS = "a folder of staged or layered drawings, or a bundled character: giraffe, dragon, flower"
 WORDS = "tall, fat, sneaky, angry, fancy, smooth, curvy, bold, shaky, curly"
 PLACE = "face, feet, tail, belly, a layer's name, X/Y[/RADIUS] in shares of the canvas, or a mask picture"
 
@@ -28,13 +32,22 @@ def command(commands: Commands, run: Run, example: str, out: str, required: bool
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.set_defaults(run=run)
-    parser.add_argument("-o", "--out", metavar="DIR", required=required, help=out)
+    parser.add_argument("-o", "--out", metavar="PATH", required=required, help=out)
     parser.add_argument(
         "--seed", type=int, help=f"the same seed gives the same result (default: {Settings.seed})"
     )
     parser.add_argument("--settings", metavar="FILE", help="a TOML file of settings; flags override it")
-    parser.add_argument("--force", action="store_true", help="replace earlier results in the folder")
+    parser.add_argument("--force", action="store_true", help="replace earlier results there")
     return parser
+
+
+def add_drawings(parser: ArgumentParser, metavar: str = "DRAWINGS", also: str = "") -> None:
+    parser.add_argument("drawings", metavar=metavar, help=also + DRAWINGS)
+    parser.add_argument("--stages", metavar="A,B", help="the stages to use, in the order they were drawn")
+
+
+def drawings_from(options: Namespace) -> "Source":
+    return parade.load(options.drawings, options.stages) if options.stages else str(options.drawings)
 
 
 def add_variety(parser: ArgumentParser, count: str, size: str) -> None:

@@ -25,7 +25,7 @@ from parade.ink.picture import (
     widened,
 )
 from parade.ink.render import inked
-from parade.ink.trace import shapes_of, trace
+from parade.ink.trace import pen_width, shapes_of, trace
 
 SAME_COLOUR = 56
 """Stroke colours within this many levels of each other, in every channel, come from one pen."""
@@ -63,7 +63,7 @@ class Drawing:
                 continue
             old, added, lost = changes(before, after)
             both, old = (without_grain(ink, grain) for ink in (np.minimum(old + added, 1), old))
-            layer = _coloured(trace(both, under=old), after, palette)
+            layer = _coloured(trace(both, under=old, pen=_pen_for(both - old, layers[0])), after, palette)
             layers.append(replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None))))
         return tuple(layers)
 
@@ -104,6 +104,12 @@ class Character:
     name: str
     stages: tuple[str, ...]
     drawings: tuple[Drawing, ...]
+
+
+def _pen_for(added: Array, first: Layer) -> float | None:
+    """The first stage's pen if the added marks are far broader: they are shapes, not a fat pen's dabs."""
+    pen = float(np.median(first.strokes.widths)) if len(first.strokes) else np.inf
+    return pen if pen_width(added) > 2.5 * pen else None
 
 
 def changes(before: Picture, after: Picture) -> tuple[Array, Array, Array]:

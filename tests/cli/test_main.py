@@ -49,6 +49,11 @@ def test_a_dataset_is_a_standard_folder_and_repeats_with_its_seed(beetles, tmp_p
     assert contents(tmp_path / "a") == contents(tmp_path / "b") != contents(tmp_path / "c")
 
 
+def test_stages_chooses_what_a_command_reads(beetles, tmp_path):
+    assert run("dataset", beetles, "--stages", "body,spots", "-n", 2, "-o", tmp_path) == 0
+    assert parade.load(tmp_path).stages == ("body", "spots")
+
+
 def test_strength_0_is_the_picture_as_read(beetles, tmp_path):
     source = beetles / "3-spots/b0.png"
     assert run("vary", source, "-n", 1, "--strength", 0, "-o", tmp_path) == 0

@@ -63,6 +63,14 @@ def test_the_order_follows_from_the_ink_against_the_alphabet(tmp_path, form):
     assert parade.load(tmp_path).stages == ("zz", "mm", "aa")
 
 
+def test_a_layer_that_only_lies_inside_another_could_be_first_or_last(tmp_path):
+    for name, pixels in zip(("outer", "inner"), ALONE(0)[::2], strict=True):
+        save(tmp_path / name / "a.png", pixels)
+    with pytest.raises(ParadeError, match="which layer was drawn first"):
+        parade.load(tmp_path)
+    assert parade.load(tmp_path, stages="inner,outer").stages == ("inner", "outer")
+
+
 def test_stages_override_the_order_and_a_wrong_name_is_refused(tmp_path):
     write(tmp_path, "{n}-{stage}/b{d}.png", "alone")
     character = parade.load(tmp_path, stages="body,spots,crest")

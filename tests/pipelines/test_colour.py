@@ -49,6 +49,7 @@ def test_solid_spots_are_shapes_in_their_own_colour_and_not_a_colouring():
         )
 
     character = Character("beetle", ("body", "spots"), (solid(0), solid(1)))
+    assert len(character.drawings[0].layers[1].fills) == 4
     model = parade.train(character, None, parade.TrainSettings(steps=2, width=4, crop=32))
     spots = (next(model.draw(Drawing("new", beetle(7)[:1]))).picture == SPOT).all(2)
     assert ndimage.label(spots)[1] == 4

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import parade
 from parade.cli.commands.training import add_training
-from parade.cli.options import Commands, command, settings_from
+from parade.cli.options import Commands, command, drawings_from, settings_from
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.train import EXPERIMENT_SEEDS, TrainSettings
 
@@ -33,10 +33,10 @@ def _add_held_out(parser: ArgumentParser) -> None:
 def evaluate(options: Namespace, report: Report) -> str:
     """Score a model's added ink on drawings that it was not trained on."""
     scores = parade.evaluate(
-        options.drawings,
+        drawings_from(options),
         options.out,
         settings_from(options, TrainSettings),
-        held_out=options.held_out,
+        held_out=options.held_out and parade.load(options.held_out, options.stages),
         model=options.model,
         force=options.force,
         report=report,
@@ -51,10 +51,10 @@ def evaluate(options: Namespace, report: Report) -> str:
 def experiment(options: Namespace, report: Report) -> str:
     """Run the giraffe paper's experiment: chaining, augmentation, number of drawings, drafts."""
     return parade.experiment(
-        options.drawings,
+        drawings_from(options),
         options.out,
         settings_from(options, TrainSettings),
-        held_out=options.held_out,
+        held_out=options.held_out and parade.load(options.held_out, options.stages),
         seeds=options.seeds,
         force=options.force,
         report=report,

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import parade
-from parade.cli.options import DRAWINGS, Commands, command, settings_from
+from parade.cli.options import Commands, add_drawings, command, drawings_from, settings_from
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.train import PRESETS, TrainSettings
 from parade.pipelines.settings.vary import VARIATIONS
@@ -25,7 +25,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def add_training(parser: ArgumentParser) -> None:
-    parser.add_argument("drawings", metavar="DRAWINGS", help=DRAWINGS)
+    add_drawings(parser)
     parser.add_argument(
         "--preset", choices=PRESETS, help="quick (the default) takes minutes; paper is Hesse's pix2pix"
     )
@@ -45,7 +45,7 @@ def make(options: Namespace, report: Report) -> str:
     """Do the whole job: train, then draw a parade of new characters."""
     settings = settings_from(options, TrainSettings)
     page = parade.make(
-        options.drawings, options.out, settings, n=options.n, force=options.force, report=report
+        drawings_from(options), options.out, settings, n=options.n, force=options.force, report=report
     )
     return f"Open {page}"
 
@@ -53,5 +53,5 @@ def make(options: Namespace, report: Report) -> str:
 def train(options: Namespace, report: Report) -> str:
     """Train a network for each layer. The same command again resumes."""
     settings = settings_from(options, TrainSettings)
-    model = parade.train(options.drawings, options.out, settings, force=options.force, report=report)
+    model = parade.train(drawings_from(options), options.out, settings, force=options.force, report=report)
     return f"{options.out} draws {', '.join(model.stages[1:])}"

@@ -3,7 +3,14 @@
 from argparse import Namespace
 
 import parade
-from parade.cli.options import DRAWINGS, Commands, add_variety, command, settings_from
+from parade.cli.options import (
+    Commands,
+    add_drawings,
+    add_variety,
+    command,
+    drawings_from,
+    settings_from,
+)
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.vary import (
     DATASET_SAMPLES,
@@ -20,11 +27,11 @@ def add_commands(commands: Commands) -> None:
     parser = command(
         commands, vary, "giraffe -n 24 --as fat:0.5,curvy -o warped", "the folder for the pictures"
     )
-    parser.add_argument("drawings", metavar="IMAGE_OR_DRAWINGS", help=f"a picture, {DRAWINGS}")
+    add_drawings(parser, "IMAGE_OR_DRAWINGS", "a picture, ")
     add_variety(parser, f"how many in all (default: {VARIATIONS})", "the input's")
 
     parser = command(commands, dataset, "giraffe -n 400 -o pairs", "the folder for the dataset")
-    parser.add_argument("drawings", metavar="DRAWINGS", help=DRAWINGS)
+    add_drawings(parser)
     parser.add_argument(
         "--format",
         choices=FORMATS,
@@ -51,22 +58,21 @@ def add_commands(commands: Commands) -> None:
 def vary(options: Namespace, report: Report) -> str:
     """Warp a picture or a character's drawings into variations, with no training."""
     settings = settings_from(options, VarySettings)
-    paths = parade.vary(options.drawings, options.out, settings, force=options.force, report=report)
+    paths = parade.vary(drawings_from(options), options.out, settings, force=options.force, report=report)
     return f"Wrote {len(paths)} to {options.out}"
 
 
 def dataset(options: Namespace, report: Report) -> str:
     """Write aligned, warped stages as a paired dataset."""
-    from parade.pipelines.dataset import dataset
-
     settings = settings_from(options, DatasetSettings)
-    return f"Wrote {dataset(options.drawings, options.out, settings, force=options.force, report=report)}"
+    parade.dataset(drawings_from(options), options.out, settings, force=options.force, report=report)
+    return f"Wrote {options.out}"
 
 
 def morph(options: Namespace, report: Report) -> str:
     """Warp one picture, step by step, into the shape of another."""
-    from parade.pipelines.vary import morph
-
     settings = settings_from(options, VarySettings)
-    paths = morph(options.start, options.end, options.out, settings, force=options.force, report=report)
+    paths = parade.morph(
+        options.start, options.end, options.out, settings, force=options.force, report=report
+    )
     return f"Wrote {len(paths)} to {options.out}"

@@ -86,6 +86,19 @@ def order_by_ink(drawings: Sequence[Sequence[Page]]) -> tuple[list[int], bool]:
     return sorted(range(count), key=lambda index: leaning[index]), False
 
 
+def is_first(drawings: Sequence[Sequence[Page]]) -> bool:
+    """Whether the first of these layers alone plainly came first: the lines of another end on it.
+
+    Lying inside it is not enough, since spots come after their body, but petals after their centre.
+    """
+    lines = [[page for page in pages[1:] if not is_painted(page.picture)] for pages in drawings]
+    resting = [
+        max((dependence(page, pages[0])[0] - dependence(pages[0], page)[0] for page in later), default=1)
+        for pages, later in zip(drawings, lines, strict=True)
+    ]
+    return bool(np.mean(resting) > 0.08)
+
+
 def amount(page: Page) -> float:
     """How much is drawn. For a photo, in a form that the camera's distance does not change."""
     if not page.is_photo:
@@ -99,8 +112,8 @@ def _leaning(pages: Sequence[Page]) -> Array:
     leaning = np.array([10.0 * is_painted(page.picture) - page.marks.mean() for page in pages])
     for (index, page), (other, base) in permutations(enumerate(pages), 2):
         resting, enclosed = dependence(page, base)
-        leaning[index] += resting + 2 * enclosed
-        leaning[other] -= resting + 2 * enclosed
+        leaning[index] += 4 * resting + enclosed
+        leaning[other] -= 4 * resting + enclosed
     return leaning
 
 

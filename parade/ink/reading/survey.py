@@ -33,6 +33,7 @@ from parade.ink.reading.staging import (
     amount,
     continues,
     dependence,
+    is_first,
     kept,
     order_by_ink,
     shows_earlier,
@@ -235,8 +236,13 @@ def _read_table(
         columns = [columns[index] for index in order]
         if is_sure:
             found.notes.append("The stages' order follows from their ink.")
+        elif is_first([[pages[column] for column in columns] for pages in sample]):
+            found.doubts.append("The later layers' order is a guess. If it is wrong, give --stages.")
         else:
-            found.doubts.append("The layers' order is a guess from their ink. If it is wrong, give --stages.")
+            raise ParadeError(
+                f"{folder}: neither names nor ink show which layer was drawn first. Number them, "
+                f"or give --stages with {', '.join(labels[column] for column in columns)} in order."
+            )
     found.stages = stage_names([labels[column] for column in columns])
     alone = [False] + [
         bool(np.mean([shows_earlier(pages[a], pages[b]) for pages in sample]) < 0.5)
