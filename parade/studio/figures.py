@@ -106,5 +106,5 @@ class Figures:
         with suppress(ParadeError):
             sketch = read_origin(path).get("sketch") or ""
             settings = recall(path, self.model(), [*self._sketches(sketch)], DrawFileSettings()).settings
-            return {"sketch": sketch} | changed(DrawSettings(**draw_options(settings) | {"n": None}))
+            return {"sketch": sketch} | changed(replace(DrawSettings(**draw_options(settings)), n=None))
         return None

@@ -97,7 +97,7 @@ def named(folder: Path, name: str) -> Path:
 
 def file_name(text: str) -> str:
     """The text without what some file system would refuse, hide, or read as a path."""
-    return re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]+', " ", plain(text)).strip(" .~")[:60].rstrip(" .~")
+    return re.sub(r'[\s\x00-\x1f\x7f/\\:*?"<>|]+', " ", plain(text)).strip(" .~")[:60].rstrip(" .~")
 
 
 def free_name(wanted: str, taken: Iterable[str]) -> str:

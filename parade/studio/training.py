@@ -23,7 +23,8 @@ class Training:
 
     def __init__(self, folder: Folder) -> None:
         self._folder, self._lock = folder, Lock()
-        self._record = {"state": "new", "done": 0, "notes": [], "error": ""} | folder.recalled("training")
+        self._record: dict[str, Any] = {"state": "new", "done": 0, "notes": [], "error": ""}
+        self._record |= folder.recalled("training")
         if self._record["state"] == "running":
             self._record["state"] = "stopped"
         self._run: tuple[subprocess.Popen[str], Thread] | None = None
@@ -61,12 +62,8 @@ class Training:
             )
             child.stdin.flush()
             self._pace.clear()
-            lesson = {
-                "drawings": stamp(self._folder.drawings),
-                "steps": settings.steps,
-                "seed": settings.seed,
-            }
-            self._note(state="running", done=0, notes=[], error="", **lesson)
+            self._record |= {"steps": settings.steps, "seed": settings.seed, "notes": [], "error": ""}
+            self._note(state="running", done=0, drawings=stamp(self._folder.drawings))
             self._run = child, Thread(target=self._follow, args=[child], daemon=True)
             self._run[1].start()
 

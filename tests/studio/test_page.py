@@ -89,8 +89,8 @@ def assert_labelled(page):
     assert page.locator("img:visible:not([alt]), [tabindex='-1']").count() == 0
 
 
-def assert_same_lines(pixels, paths):
-    wanted = picture(paths, scale=len(pixels) / 256, pen=8) < 128
+def assert_same_lines(pixels, paths, pen=8):
+    wanted = picture(paths, scale=len(pixels) / 256, pen=pen) < 128
     assert min(share_near(pixels < 128, wanted, 5), share_near(wanted, pixels < 128, 5)) > 0.98
 
 
@@ -248,7 +248,7 @@ def test_a_sketch_is_finished_rolled_again_and_corrected(page, served, trained, 
     assert_labelled(page)
     first = stages()
     assert len(first) == len(STAGES)
-    assert_same_lines(first[0], body)
+    assert_same_lines(first[0], body, pen=16)
     assert closed_shapes(first[2]) >= closed_shapes(first[1]) + 3 > closed_shapes(first[0]) + 3
     (sketch,) = (trained / "sketches").iterdir()
     assert np.array_equal(first[2], next(parade.Model.load(trained / "model").draw(sketch)).picture)
@@ -268,7 +268,7 @@ def test_a_sketch_is_finished_rolled_again_and_corrected(page, served, trained, 
     assert "spots" in fetch(page, "Download as SVG", tmp_path).read_text()
 
     page.locator("#sketch-file").set_input_files(save(tmp_path / "blank.png", np.full((99, 99), 255, "u1")))
-    expect(page.get_by_role("alert")).to_contain_text("there are no lines to build on")
+    expect(page.get_by_role("alert")).to_contain_text("blank.png: the picture is blank")
     page.reload()
     expect(page.locator("#layers img")).to_have_count(3)
     assert np.array_equal(stages(), corrected)
@@ -303,7 +303,7 @@ def test_the_parade_goes_on_keeps_favourites_and_finds_relatives(page, served, t
 
 def test_wallpaper_follows_its_controls_and_is_the_command_line_s(page, served, trained, tmp_path):
     visit(page, served, "beetle", "wallpaper")
-    page.get_by_label("Repeat", exact=True).select_option("half-drop")
+    page.get_by_role("combobox", name="Repeat").select_option("half-drop")
     page.get_by_label("midnight").press("Space")
     page.get_by_label("Ground").fill("#224466")
     page.get_by_label("Tile width").fill("9 cubits")
@@ -318,18 +318,7 @@ def test_wallpaper_follows_its_controls_and_is_the_command_line_s(page, served, 
     assert (wall == (0x22, 0x44, 0x66)).all(2).mean() > 0.3
     assert wall.std() > 30 > 10 * np.abs(wall[:, :-620].astype(int) - wall[:, 620:]).mean()
 
-    flags = [
-        "--repeat",
-        "half-drop",
-        "--palette",
-        "midnight",
-        "--ground",
-        "224466",
-        "--width",
-        "4in",
-        "--height",
-        "4in",
-    ]
+    flags = ["--repeat=half-drop", "--palette=midnight", "--ground=224466", "--width=4in", "--height=4in"]
     main(["wallpaper", str(trained / "model"), "-o", str(tmp_path / "cli.png"), *flags])
     png, svg, pdf = (fetch(page, f"Download the tile as {kind}", tmp_path) for kind in ("PNG", "SVG", "PDF"))
     assert np.array_equal(opened(png), opened(tmp_path / "cli.png"))

@@ -117,6 +117,7 @@ export class Pad {
     const { mark } = this.#stroke;
     this.#stroke = null;
     if (event.type === "pointerup") {
+      mark.points.push(this.#pointOf(event));
       this.#past.push([...this.#page.marks]);
       this.#future = [];
       this.#page.marks.push(mark);
