@@ -34,7 +34,7 @@ def save(image: Image.Image, name: str) -> None:
 
 def finish(page: Page) -> None:
     """A bundled sketch's lines are drawn on the pad with the mouse."""
-    sketch = read_sketch(parade.bundled_sketches("dragon")[0])
+    sketch = read_sketch(parade.bundled_sketches("dragon")[1])
     expect(page.get_by_label("Pen width")).not_to_have_value("8")
     box, layer = page.locator("canvas").bounding_box(), sketch.layers[0]
     for path in [*layer.strokes.paths, *(fill.rings[0] for fill in layer.fills)]:
@@ -52,7 +52,7 @@ def tablet(page: Page) -> None:
     page.set_viewport_size({"width": 820, "height": 1180})
     sheet = Image.new("RGB", (3 * 840 - 20, 1180), "white")
     for number, step in enumerate(("Vary", "Parade", "Wallpaper")):
-        page.get_by_role("link", name=step).click()
+        page.get_by_role("link", name=step, exact=True).click()
         if step == "Vary":
             page.get_by_role("slider", name="Tall").fill("0.5")
         elif step == "Parade":

@@ -15,7 +15,7 @@ from parade.ink.files import write_png
 from parade.ink.reading.limits import MAX_STAGES
 from parade.ink.reading.names import key_of, stage_names, stem_of
 from parade.pipelines.sources import load, located, surveyed
-from parade.studio.folder import Folder, characters_in, free_name, listed, stamp
+from parade.studio.folder import Folder, characters_in, digest, free_name, listed, stamp
 
 
 @contextmanager
@@ -69,17 +69,18 @@ def create_blank(root: Path, name: str, stages: str) -> Folder:
     return create(root, name, Character(name, tuple(names), ()))
 
 
-def opened(root: Path, source: str | Path) -> Folder:
+def opened(root: Path, source: str | Path, stages: str | None = None) -> Folder:
     """The character that was copied from these drawings as they now are, or else a new copy."""
     path = located(source).resolve()
+    edition = digest(stamp(path), stages)
     for folder in characters_in(root):
-        if path in (folder.path, folder.drawings) or folder.recalled("source").get("stamp") == stamp(path):
+        if path in (folder.path, folder.drawings) or folder.recalled("source").get("stamp") == edition:
             return folder
     if path in (root, *root.parents):
         raise ParadeError(f"{root}: the work folder would be among the drawings. Give another with -o.")
-    character = load(path)
+    character = load(path, stages)
     folder = create(root, character.name, character)
-    folder.remember("source", {"stamp": stamp(path)})
+    folder.remember("source", {"stamp": edition})
     return folder
 
 

@@ -10,7 +10,6 @@ from flask import Blueprint, Response, request, send_file
 from parade.errors import ParadeError
 from parade.ink.files import encode_png
 from parade.ink.picture import flattened
-from parade.ink.reading.layout import pictures
 from parade.pipelines.settings.draw import DrawSettings
 from parade.pipelines.settings.files import FORMATS, FileSettings
 from parade.pipelines.settings.scene import WallpaperSettings
@@ -143,7 +142,7 @@ def add_sketch(desk: Desk) -> Json:
         samples = bundled_sketches(desk.folder.name)
         return {"sketch": desk.figures.add_sketch(samples[sample % len(samples)])}
     with intake.received(request.files.getlist("files")[:1], studio().root) as scratch:
-        return {"sketch": desk.figures.add_sketch(pictures(scratch)[0])}
+        return {"sketch": desk.figures.add_sketch(next(p for p in scratch.rglob("*") if p.is_file()))}
 
 
 @routes.get("/sketches/<name>")

@@ -32,7 +32,7 @@ class Training:
 
     @property
     def is_running(self) -> bool:
-        return self._record["state"] == "running"
+        return bool(self._record["state"] == "running")
 
     def status(self) -> dict[str, Any]:
         previews = listed(self._folder.model / "preview")

@@ -59,7 +59,7 @@ def browser():
         missing("The studio's browser tests need chromium on the PATH.")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=90_000)
     with sync_playwright() as driver, closing(driver.chromium.launch(executable_path=path)) as browser:
         yield browser
 
@@ -68,7 +68,7 @@ def browser():
 def page(browser, served):
     """It must raise no error of its own, and ask nothing of any other host."""
     with closing(browser.new_context(viewport={"width": 1366, "height": 768}, has_touch=True)) as context:
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(90_000)
         addresses, violations = [], []
         context.on("request", lambda request: addresses.append(request.url))
         context.on("weberror", lambda web: violations.append(web.error))

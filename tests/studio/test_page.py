@@ -89,8 +89,8 @@ def assert_labelled(page):
     assert page.locator("img:visible:not([alt]), [tabindex='-1']").count() == 0
 
 
-def assert_same_lines(pixels, paths, pen=8):
-    wanted = picture(paths, scale=len(pixels) / 256, pen=pen) < 128
+def assert_same_lines(pixels, paths):
+    wanted = picture(paths, scale=len(pixels) / 256, pen=8) < 128
     assert min(share_near(pixels < 128, wanted, 5), share_near(wanted, pixels < 128, 5)) > 0.98
 
 
@@ -113,7 +113,7 @@ def trained(page, served, beetle_folder):
 def test_drawing_in_stages_with_mouse_pen_and_touch(page, served):
     name, (body, crest, spots) = "<img src=x> & #1", beetle_paths(3)
     page.goto(served.address)
-    page.get_by_label("Name").fill(name)
+    page.get_by_label("Name", exact=True).fill(name)
     assert_labelled(page)
     page.get_by_label("Stages, in order").fill("body, crest, spots, colour")
     page.keyboard.press("Enter")
@@ -202,6 +202,7 @@ def test_the_sheet_follows_the_sliders(page, served, beetle_folder):
         if label == "Tall":
             assert (tallness(after) > 1.1 * tallness(plain)).all()
         before = after
+    page.keyboard.press("Enter")
     with page.expect_response("**/variations?*"):
         button(page, "Reset").press("Enter")
     assert np.array_equal(sheet(), plain)
@@ -243,12 +244,13 @@ def test_a_sketch_is_finished_rolled_again_and_corrected(page, served, trained, 
 
     body = beetle_paths(11)[0]
     visit(page, served, "beetle", "finish")
+    page.get_by_label("Pen width").fill("9")
     draw(page, body, "pen")
     press(page, "Finish it")
     assert_labelled(page)
     first = stages()
     assert len(first) == len(STAGES)
-    assert_same_lines(first[0], body, pen=16)
+    assert_same_lines(first[0], body)
     assert closed_shapes(first[2]) >= closed_shapes(first[1]) + 3 > closed_shapes(first[0]) + 3
     (sketch,) = (trained / "sketches").iterdir()
     assert np.array_equal(first[2], next(parade.Model.load(trained / "model").draw(sketch)).picture)

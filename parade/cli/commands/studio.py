@@ -20,6 +20,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "-o", "--out", metavar="DIR", default="studio-parade", help="the work folder (default: %(default)s)"
     )
+    parser.add_argument("--stages", metavar="A,B", help="the stages to copy, in the order they were drawn")
     parser.add_argument("--port", type=int, default=8642, help="0 takes any free one (default: %(default)s)")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
     parser.add_argument("--settings", metavar="FILE", help="a TOML file of settings for training")
@@ -40,7 +41,8 @@ def studio(options: Namespace, report: Report) -> str:
         listening = server(work, options.port)
         address = f"http://{listening.effective_host}:{listening.effective_port}/"
         if options.drawings:
-            address += "?" + urlencode({"character": opened(work.root, options.drawings).name})
+            folder = opened(work.root, options.drawings, options.stages)
+            address += "?" + urlencode({"character": folder.name})
         print(f"The studio is at {address}\nYour work is kept in {work.root}. Ctrl-C closes it.", flush=True)
         if not options.no_browser:
             # Some browsers do not return until they are closed.

@@ -66,7 +66,7 @@ export class Pad {
     const kit = character.drawings.length ? await get("kit").catch(() => null) : null;
     if (!kit) return;
     this.#width.value = memory.pen ?? kit.pen * SIDE;
-    if (!this.#swatches.children.length) this.#colour.value = kit.colours[0];
+    if (!this.#swatches.children.length && !this.#page.marks.length) this.#colour.value = kit.colours[0];
     const swatches = kit.colours.map((colour) => {
       const swatch = button("", () => void (this.#colour.value = colour), "swatch");
       swatch.style.background = colour;
@@ -118,6 +118,8 @@ export class Pad {
     this.#stroke = null;
     if (event.type === "pointerup") {
       mark.points.push(this.#pointOf(event));
+      // The pen must not change under a hand that has begun, when the character's own arrives late.
+      memory.pen ??= this.#width.valueAsNumber;
       this.#past.push([...this.#page.marks]);
       this.#future = [];
       this.#page.marks.push(mark);

@@ -53,6 +53,7 @@ export function keepForm(form, changed = () => {}) {
   const isLive = (control) => ["range", "color"].includes(control.type);
   form.oninput = ({ target }) => isLive(target) && commit(target);
   form.onchange = ({ target }) => isLive(target) || commit(target);
+  form.onsubmit = (event) => event.preventDefault();
   form.onreset = () => void setTimeout(commit, 0, form);
   form.elements.shuffle?.addEventListener("click", () => {
     form.elements.seed.value = Number(form.elements.seed.value) + 1;

@@ -54,7 +54,8 @@ async function filesIn(entry) {
 export function intake(section, take) {
   const place = $(".intake", section);
   place.append($("#intake").content.cloneNode(true));
-  const upload = (files) => busy(place, () => take(formOf(files, { stages: $("[name=stages]", place).value })));
+  const options = () => Object.fromEntries(["name", "stages"].map((name) => [name, $(`[name=${name}]`, place).value]));
+  const upload = (files) => busy(place, () => take(formOf(files, options())));
   for (const opener of place.querySelectorAll("[data-opens]")) {
     const input = $(`[name=${opener.dataset.opens}]`, place);
     opener.onclick = () => input.click();
