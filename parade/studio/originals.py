@@ -6,12 +6,12 @@ from pathlib import Path
 
 from parade.errors import ParadeError
 from parade.ink.drawing import Character
-from parade.ink.picture import Picture
+from parade.ink.files import encode_png
 from parade.pipelines.check import Checked, check
 from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.vary import VarySettings
 from parade.pipelines.sources import load
-from parade.pipelines.vary import variation
+from parade.pipelines.vary import in_order, variation
 from parade.studio.folder import Folder, listed, stamp
 from parade.studio.latest import Latest
 
@@ -45,10 +45,15 @@ class Originals:
         drawings = self._folder.drawings
         return self._checked.get(stamp(drawings), lambda: check(drawings, self.sheet, force=True))
 
-    def variations(self, settings: VarySettings, numbers: range) -> list[Picture]:
+    def variations(self, settings: VarySettings, numbers: range) -> list[bytes]:
+        """As PNG files' content."""
         character = self.character()
         recipe = recipe_for(settings, character.drawings, character.stages)
-        return [variation(character, number, settings, recipe).stages[-1] for number in numbers]
+
+        def encoded(index: int) -> bytes:
+            return encode_png(variation(character, numbers[index], settings, recipe).stages[-1])
+
+        return list(in_order(encoded, len(numbers)))
 
     def kit(self) -> dict[str, object]:
         """To draw more alike: the pen's width as a share of the canvas, its colour, and the flat colours."""

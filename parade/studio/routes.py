@@ -8,7 +8,6 @@ from typing import Any
 from flask import Blueprint, Response, request, send_file
 
 from parade.errors import ParadeError
-from parade.ink.files import encode_png
 from parade.ink.picture import flattened
 from parade.pipelines.settings.draw import DrawSettings
 from parade.pipelines.settings.files import FORMATS, FileSettings
@@ -104,13 +103,13 @@ def kit(desk: Desk) -> Json:
 @routes.get("/variations")
 def variations(desk: Desk) -> Json:
     made = desk.originals.variations(VarySettings(**asked(VARY)), range(SHEET))
-    return {"pictures": ["data:image/png;base64," + b64encode(encode_png(p)).decode() for p in made]}
+    return {"pictures": ["data:image/png;base64," + b64encode(content).decode() for content in made]}
 
 
 @routes.get("/variations/<int:number>")
 def variation(desk: Desk, number: int) -> Response:
     (made,) = desk.originals.variations(VarySettings(**asked(VARY)), range(number, number + 1))
-    return _download(encode_png(made), f"{desk.folder.name}-{number:04}.png")
+    return _download(made, f"{desk.folder.name}-{number:04}.png")
 
 
 @routes.route("/training", methods=["GET", "POST", "DELETE"])

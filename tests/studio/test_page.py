@@ -140,7 +140,7 @@ def test_drawing_in_stages_with_mouse_pen_and_touch(page, served):
     press(page, "Undo")
     press(page, "4. colour")
     press(page, "Fill")
-    page.get_by_label("Colour", exact=True).last.fill("#f2bd5c")
+    page.get_by_label("Colour", exact=True).last.fill("#64c8a0")
     draw(page, [[(120, 150)]])
     press(page, "Add the drawing")
     expect(page.locator("#check-sheet")).to_be_visible()
@@ -149,7 +149,10 @@ def test_drawing_in_stages_with_mouse_pen_and_touch(page, served):
     for stage, paths in zip(drawing.stages, (body, body + crest, body + crest + spots), strict=False):
         assert_same_lines(stage[..., 0], paths)
     assert drawing.layers[-1].is_colouring
-    assert [drawing.stages[-1][y, x].tolist() for x, y in ((480, 600), (9, 9))] == [[242, 189, 92], [255] * 3]
+    assert [drawing.stages[-1][y, x].tolist() for x, y in ((480, 600), (9, 9))] == [
+        [100, 200, 160],
+        [255] * 3,
+    ]
 
 
 def test_a_bundled_character_opens_with_its_drawings(page, served):
@@ -276,6 +279,13 @@ def test_a_sketch_is_finished_rolled_again_and_corrected(page, served, trained, 
     assert np.array_equal(stages(), corrected)
     press(page, "Undo the correction of crest")
     assert np.array_equal(stages(), rolled)
+
+    press(page, "Correct spots")
+    press(page, "Eraser")
+    draw(page, [[(50, y), (230, y)] for y in range(72, 186, 7)])
+    press(page, "Go on")
+    erased = grey(fetch(page, "Download as PNG", tmp_path))
+    assert np.array_equal(erased < 128, rolled[1] < 128)
 
 
 def test_the_parade_goes_on_keeps_favourites_and_finds_relatives(page, served, trained, tmp_path):

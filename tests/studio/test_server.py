@@ -143,6 +143,16 @@ def test_variations_are_those_of_the_command_line_and_follow_the_folder(client, 
             path.unlink()
 
 
+def test_a_wallpaper_of_favourites_has_their_colour_and_that_of_drawings_does_not(client):
+    assert "no favourites yet" in client.get(f"{BEETLE}/wallpaper?source=favourites").json["error"]
+    red = np.dstack([np.full((256, 256), 255, "u1"), *[beetle(5)[-1]] * 2])
+    name = client.post(f"{BEETLE}/sketches", data=files({"red.png": encode_png(red)})).json["sketch"]
+    client.post(f"{BEETLE}/favourites", data={"as_drawn": name})
+    tiles = (client.get(f"{BEETLE}/wallpaper?repeat=grid&source={s}") for s in ("favourites", "drawings"))
+    darkest = [opened(io.BytesIO(tile.data)).min((0, 1)).tolist() for tile in tiles]
+    assert np.allclose(darkest, [(255, 0, 0), (0, 0, 0)], atol=20)
+
+
 def test_two_tabs_keep_each_other_s_work_and_a_newer_format_is_refused(client, studio):
     client.patch(f"{BEETLE}/page", json={"sketch": [1]})
     client.patch(f"{BEETLE}/page", json={"pen": 4})

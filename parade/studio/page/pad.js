@@ -15,7 +15,9 @@ export class Pad {
   #colour = element("input", { type: "color", value: "#000000", ariaLabel: "Colour", title: "Colour" });
   #swatches = element("span", { className: "swatches" });
   #tools = Object.entries(TOOLS).map(([tool, label]) => [tool, iconButton(tool, label, () => this.#choose(tool))]);
-  #tool;
+  #tool = "pen";
+  /** The pen and the fill each keep their own colour. This is the one that is not in use. */
+  #otherColour = "#f2bd5c";
   #page;
   #layer;
   /** Each is the page's whole list of marks at some time. */
@@ -31,10 +33,10 @@ export class Pad {
       ...this.#tools.filter(([tool]) => inColour || tool !== "fill").map(([, control]) => control),
       this.#width,
       this.#colour,
-      ...(inColour ? [this.#swatches] : []),
       iconButton("undo", "Undo", () => this.#travel(this.#past, this.#future)),
       iconButton("redo", "Redo", () => this.#travel(this.#future, this.#past)),
       iconButton("clear", "Clear", () => this.#change([])),
+      ...(inColour ? [this.#swatches] : []),
     );
     const hint = element("p", { className: "empty" }, "Draw here, with a mouse, a pen or a finger.");
     place.append(element("div", { className: "pad" }, tools, element("div", { className: "paper" }, this.#canvas, hint)));
@@ -66,7 +68,8 @@ export class Pad {
     const kit = character.drawings.length ? await get("kit").catch(() => null) : null;
     if (!kit) return;
     this.#width.value = memory.pen ?? kit.pen * SIDE;
-    if (!this.#swatches.children.length && !this.#page.marks.length) this.#colour.value = kit.colours[0];
+    const isUntouched = !this.#swatches.children.length && !this.#page.marks.length && this.#tool === "pen";
+    if (isUntouched) this.#colour.value = kit.colours[0];
     const swatches = kit.colours.map((colour) => {
       const swatch = button("", () => void (this.#colour.value = colour), "swatch");
       swatch.style.background = colour;
@@ -76,6 +79,9 @@ export class Pad {
   }
 
   #choose(chosen) {
+    if ((chosen === "fill") !== (this.#tool === "fill")) {
+      [this.#colour.value, this.#otherColour] = [this.#otherColour, this.#colour.value];
+    }
     this.#tool = chosen;
     for (const [tool, control] of this.#tools) control.ariaPressed = tool === chosen;
   }
