@@ -29,7 +29,7 @@ class Served:
 
     def __init__(self, folder):
         self.root, self.settings = folder / "work", folder / "tiny.toml"
-        self.settings.write_text("steps = 300\nwidth = 4\ncrop = 32\nbatch = 4")
+        self.settings.write_text("steps = 40\nwidth = 4\ncrop = 32")
         self.start()
 
     def start(self):

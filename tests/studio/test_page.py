@@ -101,10 +101,9 @@ def beetle_folder(served, beetles):
 
 @pytest.fixture
 def trained(page, served, beetle_folder):
-    """The training test leaves its model here; any other test that is run alone trains one."""
+    """By the first test that needs it."""
     if not (beetle_folder / "model/model.json").exists():
         visit(page, served, "beetle", "train")
-        page.get_by_label("Steps for each layer").fill("40")
         press(page, "Train")
         expect(page.get_by_role("status")).to_have_text("Trained")
     return beetle_folder
@@ -211,33 +210,38 @@ def test_the_sheet_follows_the_sliders(page, served, beetle_folder):
     assert np.array_equal(sheet(), plain)
 
 
-def test_training_outlives_its_tab_stops_and_resumes(page, served, beetle_folder):
-    visit(page, served, "beetle", "train")
+def test_training_outlives_its_tab_stops_and_resumes(page, served, beetles):
+    folder = shutil.copytree(beetles, served.root / "slow/drawings").parent
+    visit(page, served, "slow", "train")
+    page.get_by_label("Steps for each layer").fill("100000")
     press(page, "Train")
     page.get_by_role("link", name="Vary").press("Enter")
     expect(page.locator("#variations img")).to_have_count(12)
     expect(page.locator("#ticker")).to_contain_text("Training")
     page, closed = page.context.new_page(), page
     closed.close()
-    visit(page, served, "beetle", "train")
-    page.wait_for_function("() => /about .* left/.test(left.textContent) && previews.children.length")
-    press(page, "Stop")
-    expect(page.get_by_role("status")).to_have_text(re.compile(r"Stopped at [1-9]"))
+    visit(page, served, "slow", "train")
+    expect(page.locator("#left")).to_contain_text("minutes left")
     assert seen(page.get_by_alt_text("Attempts at crest")).min() < 100
+    press(page, "Stop")
+    expect(page.get_by_role("status")).to_contain_text("Stopped")
+    assert page.get_by_role("progressbar").evaluate("bar => bar.value") > 0
     assert_labelled(page)
 
     # A run that began again would not come up with this count.
-    path = beetle_folder / "model/checkpoints/layer-1.npz"
-    replace(Checkpoint.read(path), step=777).save(path)
+    path = folder / "model/checkpoints/layer-1.npz"
+    replace(Checkpoint.read(path), step=100_777).save(path)
     served.stop()
     served.start()
-    visit(page, served, "beetle", "train")
+    visit(page, served, "slow", "train")
     press(page, "Go on")
-    expect(page.get_by_role("status")).to_have_text("Trained")
-    expect(page.locator("#notes")).to_contain_text("Trained crest for 777 steps")
-    notes = []
-    settings = parade.TrainSettings.from_toml(served.settings)
-    parade.train(beetle_folder / "drawings", beetle_folder / "model", settings, report=notes.append)
+    expect(page.locator("#notes")).to_contain_text("Trained crest for 100,777 steps")
+    press(page, "Stop")
+
+
+def test_the_command_line_takes_the_model_as_its_own(served, trained):
+    notes, settings = [], parade.TrainSettings.from_toml(served.settings)
+    parade.train(trained / "drawings", trained / "model", settings, report=notes.append)
     assert "already trained" in notes[0].note
 
 
@@ -281,7 +285,7 @@ def test_a_sketch_is_finished_rolled_again_and_corrected(page, served, trained, 
     assert np.array_equal(stages(), rolled)
 
     press(page, "Correct spots")
-    press(page, "Eraser")
+    button(page.get_by_role("dialog"), "Eraser").press("Enter")
     draw(page, [[(50, y), (230, y)] for y in range(72, 186, 7)])
     press(page, "Go on")
     erased = grey(fetch(page, "Download as PNG", tmp_path))
