@@ -4,6 +4,7 @@ import base64
 import io
 import re
 import shutil
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -130,7 +131,9 @@ def test_drawing_in_stages_with_mouse_pen_and_touch(page, served):
     press(page, "Add the drawing")
     expect(page.get_by_role("alert")).to_contain_text("Nothing is drawn in spots")
 
-    page.wait_for_load_state("networkidle")
+    memory, deadline = served.root / "img src=x & #1/page.json", time.monotonic() + 60
+    while memory.read_text().count("eraser") < 2 and time.monotonic() < deadline:
+        page.wait_for_timeout(50)
     page.reload()
     press(page, "Draw the first")
     press(page, "3. spots")
