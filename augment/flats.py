@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from scipy.sparse import coo_array
 
 from parade.augment.ground import PEN
 from parade.ink.colouring import fills_of, spread_labels
@@ -68,5 +69,8 @@ def _votes(parts: Array, planes: Array) -> Array:
     """For each part of a map finer than the planes, its share for paper and for each colour."""
     scale, count = len(parts) // len(planes), int(parts.max()) + 1
     coarse = parts[scale // 2 :: scale, scale // 2 :: scale].reshape(-1)
-    totals = np.stack([np.bincount(coarse, plane, count) for plane in planes.reshape(len(coarse), -1).T], 1)
+    members = coo_array(
+        (np.ones(len(coarse), np.float32), (coarse, np.arange(len(coarse)))), (count, len(coarse))
+    )
+    totals = members @ planes.reshape(len(coarse), -1)
     return np.asarray(totals / np.maximum(totals.sum(1, keepdims=True), 1e-9))

@@ -66,20 +66,21 @@ def similarity(source: Array, target: Array) -> complex:
 
 def register(outlines: Sequence[Outline], sketch: Outline, mirror: bool = True) -> list[Fit]:
     """The best fits of the outlines to the sketch, each facing its better way, best first."""
-    both = [way for outline in outlines for way in (outline, outline.mirrored())]
+    ways = 2 if mirror else 1
+    both = [way for outline in outlines for way in (outline, outline.mirrored())[:ways]]
     source = np.stack([outline.z for outline in both])
     direction = np.stack([outline.direction for outline in both])
     start, goal = _normalised(source), _normalised(sketch.z)
-    bias = np.tile([1, MIRROR_COST if mirror else np.inf], len(outlines))
+    bias = np.tile([1, MIRROR_COST][:ways], len(outlines))
 
     few = np.s_[..., ::3]
     weights = np.zeros((len(both), _basis(start[:1]).shape[-1], 2), np.float32)
     weights, cost = _anneal(
         start[few], direction[few], goal[few], sketch.direction[few], weights, np.geomspace(0.6, 0.12, 12)
     )
-    cost = ((cost + 1e-6) * bias).reshape(-1, 2)
+    cost = (cost * bias).reshape(-1, ways)
     ranked = np.argsort(cost.min(1), kind="stable")[:FINALISTS]
-    chosen = 2 * ranked + cost.argmin(1)[ranked]
+    chosen = ways * ranked + cost.argmin(1)[ranked]
 
     start = start[chosen]
     weights, cost = _anneal(
@@ -87,7 +88,7 @@ def register(outlines: Sequence[Outline], sketch: Outline, mirror: bool = True) 
     )
     target = (start + as_complex(_basis(start) @ weights)) * _spread(sketch.z) + sketch.z.mean()
     return [
-        Fit(int(chosen[i] // 2), bool(chosen[i] % 2), source[chosen[i]], target[i], float(cost[i]))
+        Fit(int(chosen[i] // ways), bool(chosen[i] % ways), source[chosen[i]], target[i], float(cost[i]))
         for i in np.argsort(cost, kind="stable")
     ]
 
