@@ -18,6 +18,7 @@ from parade.augment.register import Fit, Outline, register
 from parade.augment.room import Room
 from parade.augment.scatter import Source, is_scatter, scattered
 from parade.augment.trim import laid
+from parade.augment.wreath import is_wreath, spun
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Layer, Pen
 
@@ -93,6 +94,8 @@ class _Drafter:
 
     def starting_from(self, base: int, others: list[int]) -> Draft:
         example, fit, ground = self.examples[base], self.fits[base], self.ground
+        if is_wreath(example.details[self.index], fit):
+            fit = spun(fit, self.novelty * self.rng.uniform(-1, 1))
         placed: list[Layer] = []
         flaws = []
         for trim in example.trims[self.index] if self.novelty else ():
@@ -105,7 +108,7 @@ class _Drafter:
             if len(detail.contacts):
                 layer, pulled = attached(layer, detail, fit, ground)
                 placed.append(self._seated(layer, example))
-                flaws.append(self._flaw(layer, detail, base) + pulled / (4 * example.pen.width))
+                flaws.append(self._flaw(layer, detail, fit) + pulled / (4 * example.pen.width))
 
         free = [
             (detail, layer) for detail, layer in zip(parts, morphed, strict=True) if not len(detail.contacts)
@@ -118,7 +121,7 @@ class _Drafter:
                 if settled := room.settled(layer, detail):
                     room.put(settled)
                     placed.append(settled.penned(example.pen, self.pen))
-                flaws.append(self._flaw(settled, detail, base) if settled else 2.0)
+                flaws.append(self._flaw(settled, detail, fit) if settled else 2.0)
             if self._scatter and self._scatter[base].details:
                 for layer, detail in scattered(
                     self._scatter[base], self._scatter, room, self.rng, self.novelty
@@ -171,11 +174,11 @@ class _Drafter:
         strokes = self.ground.seated(layer.strokes, example.pen.width, self.pen.width)
         return replace(layer, strokes=strokes).penned(example.pen, self.pen)
 
-    def _flaw(self, layer: Layer, detail: Detail, base: int) -> float:
+    def _flaw(self, layer: Layer, detail: Detail, fit: Fit) -> float:
         """Running into ink that it stood clear of, and missing the ink that it stood beside."""
         clear = detail.gaps > 1.5 * detail.pen.width
         crossing = (clear & (self.ground.nearest(layer.points)[0] < 0.8 * self.pen.width)).mean()
-        return float(12 * crossing) + self._missing(detail.feet[::8], self.fits[base])
+        return float(12 * crossing) + self._missing(detail.feet[::8], fit)
 
     def _missing(self, feet: Array, fit: Fit) -> float:
         return float(self.ground.nearest(as_points(following(fit)(feet)))[0].mean() / 12)

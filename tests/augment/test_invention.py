@@ -96,3 +96,16 @@ def test_features_that_are_always_in_one_place_are_not_a_scatter(examples):
 
     assert is_scatter(sources(examples))
     assert not is_scatter(sources(school(face=True)))
+
+
+def test_rays_round_a_disc_start_anywhere_but_ears_stay_on_top():
+    def starts(angles):
+        rays = [[(200 + r * np.cos(angle), 200 + r * np.sin(angle)) for r in (60, 110)] for angle in angles]
+        disc = picture([oval(200, 200, 60, 60)], 400)
+        sun = Drawing("sun", (disc, np.minimum(disc, picture(rays, 400))))
+        examples = examples_of(Character("sun", ("disc", "rays"), (sun,)))
+        truth = (sun.stages[1] < 128) & (disc > 128)
+        return [share_near((p < 128) & (disc > 128), truth, 3) for p in drafted(examples, sun, 1, range(6))]
+
+    assert min(starts(np.arange(6) * np.pi / 3)) < 0.2
+    assert min(starts([-1, -np.pi + 1])) > 0.9
