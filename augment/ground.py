@@ -34,6 +34,11 @@ class Ground:
         frame, mask = solid(self.layer, 3 * PEN)
         return frame, cv2.erode(mask, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(3 * PEN) | 1,) * 2))
 
+    @cached_property
+    def is_closed(self) -> bool:
+        """Whether the lines enclose a body, and not just an eye or a hoof."""
+        return bool(self._enclosed[1].sum() > 0.7 * as_complex(self._points).var())
+
     def nearest(self, points: Array) -> tuple[Array, Array]:
         """Each point's distance from the centre lines, and the nearest point on them."""
         distance, index = self._tree.query(points)

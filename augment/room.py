@@ -54,28 +54,24 @@ class Room:
         crowding += np.maximum(min(detail.room, 1.6 * self._pen) - to_details, 0)
         return crowding / self._pen, np.abs(self._ground.encloses(points).mean(1) - detail.inside)
 
-    def settled(self, layer: Layer, detail: Detail, may_shrink: bool = True) -> Layer | None:
-        """A detail shifted and shrunk as little as it takes to stand as clear as the artist's did.
+    def settled(self, layer: Layer, detail: Detail, least: float = 0.6, spare: bool = False) -> Layer | None:
+        """A detail shifted, and shrunk to no less than `least`, until it stands as clear as the artist's did.
 
-        None if there is no room for it nearby.
+        None if there is no room for it nearby. A `spare` one, which will not be missed, is held to more.
         """
         z = as_complex(layer.points)
         centre, few = z.mean(), z[:: 1 + len(z) // 32]
         step = max(0.4 * float(z.std()), self._pen)
-        sizes, offsets = (
-            grid.reshape(-1) for grid in np.meshgrid(_SIZES[: 4 if may_shrink else 1], _OFFSETS)
-        )
-        crowding, astray = self.faults(
-            centre + offsets[:, None] * step + sizes[:, None] * (few - centre), detail
-        )
-        best = np.argmin(
-            np.abs(offsets) + 7 * (1 - sizes) + 25 * np.maximum(crowding - 0.08, 0) + 20 * astray
-        )
+        choices = np.meshgrid(_SIZES[least <= _SIZES], _OFFSETS[np.abs(_OFFSETS) < (2 if spare else 5)])
+        sizes, offsets = (grid.reshape(-1) for grid in choices)
+        placings = centre + offsets[:, None] * step + sizes[:, None] * (few - centre)
+        crowding, astray = self.faults(placings, detail)
         # An outline too open to enclose anything must not cost a face its eyes.
-        if (
-            crowding[best] > (0.3 if may_shrink else 0.1)
-            or astray[best] > (astray.min() if may_shrink else 0) + 0.5
-        ):
+        if not (spare and self._ground.is_closed):
+            astray -= astray.min()
+        fault = 25 * np.maximum(crowding - 0.08, 0) + 20 * astray
+        best = np.argmin(np.abs(offsets) + 7 * (1 - sizes) + fault)
+        if crowding[best] > (0.15 if spare else 0.3) or astray[best] > 0.5:
             return None
         shift = centre + offsets[best] * step
         return layer.moved(lambda points: as_points(shift + sizes[best] * (as_complex(points) - centre)))

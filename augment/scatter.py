@@ -63,23 +63,26 @@ def scattered(
     )
     placed: list[tuple[Layer, Detail]] = []
 
-    def offer(layer: Layer, detail: Detail, may_shrink: bool) -> None:
-        if len(placed) < count and (settled := room.settled(layer, detail, may_shrink)):
+    def offer(layer: Layer, detail: Detail, least: float) -> None:
+        if len(placed) < count and (settled := room.settled(layer, detail, least, spare=True)):
             room.put(settled)
             placed.append((settled, detail))
 
     for number in sorted(rng.permutation(len(base.details))[round(novelty * len(base.details)) :]):
-        offer(posed(base.details[number], base.fit), base.details[number], True)
+        offer(posed(base.details[number], base.fit), base.details[number], 0.7)
     sources = [source for source in sources if source is not base]
     pool = [(detail, source.fit) for source in sources for detail in source.details]
     places = np.concatenate([source.places for source in sources])
+    # A place far from those of the base drawing comes from a poor fit: a spot on the cheek.
+    off = np.abs(places[:, None] - base.places).min(1)
+    usable = np.flatnonzero(off <= np.percentile(off, 92))
     for attempt in range(4 * count):
         if len(placed) == count:
             break
         # Of a few places where the artist put a detail, the emptiest, so that no bald patch is left.
-        choices = rng.integers(len(pool), size=10)
+        choices = rng.choice(usable, 10)
         detail, fit = pool[choices[room.emptiness(places[choices]).argmax()]]
-        offer(_shaken(posed(detail, fit), rng, novelty), detail, attempt >= count)
+        offer(_shaken(posed(detail, fit), rng, novelty), detail, 1.0 if attempt < count else 0.7)
     return placed
 
 

@@ -38,14 +38,17 @@ def check_generator(
     if not np.isfinite(made).all():
         raise diverged(layer)
 
-    def apart(a: Array, b: Array | float) -> int:
+    def apart(a: Array, b: Array | float, level: float = 0.5 if drafted else 0.2) -> int:
         return int((np.abs(a - b).max(-1) > (0.5 if drafted else 0.2)).sum())
 
     sketch = inputs[:, :1] if drafted else inputs[:, :-1]
     ground = 0.0 if drafted else np.median(made, axis=0)
+    # A grey smudge where a black line belongs is lost in tracing, and so adds nothing.
+    change = np.abs(truth - sketch).max(-1)
+    level = 0.5 * float(np.percentile(change[change >= 0.1 * change.max()], 90))
     faults = {
         "is blank": apart(made, ground) < 0.2 * apart(truth, 0.0 if drafted else np.median(truth, axis=0)),
-        "only copies the sketch": apart(made, sketch) < 0.1 * apart(truth, sketch),
+        "only copies the sketch": apart(made, sketch, level) < 0.1 * apart(truth, sketch, level),
         "is flooded with ink": drafted and apart(made, 0.0) > 3 * apart(truth, 0.0),
     }
     for fault in (fault for fault, found in faults.items() if found):

@@ -108,10 +108,12 @@ def tinted(picture: Picture, layer: Layer) -> Picture:
         return np.where(paint[..., 3:] > 0, mixed, canvas)
     # How much paper shows in a pixel is judged against the ink beside it, which may be of any colour.
     gap = difference(canvas, blank(size_of(canvas), paper))
-    showing = 1 - gap / np.maximum(cv2.dilate(gap, None, iterations=2), FAINT).astype(np.float32)
-    change = paint[..., :3] - paint[..., 3:] * (paper[:3] / np.float32(255))
-    result = canvas.copy()
-    result[..., :3] = np.clip(canvas[..., :3] + showing[..., None] * change + 0.5, 0, 255)
+    full, result = np.maximum(cv2.dilate(gap, None, iterations=2), FAINT), canvas.copy()
+    # In bands, since floats for a whole poster would take gigabytes.
+    for rows in (np.s_[top : top + 64] for top in range(0, len(canvas), 64)):
+        showing = 1 - gap[rows] / full[rows].astype(np.float32)
+        change = paint[rows, :, :3] - paint[rows, :, 3:] * (paper[:3] / np.float32(255))
+        result[rows, :, :3] = np.clip(canvas[rows, :, :3] + showing[..., None] * change + 0.5, 0, 255)
     return result
 
 

@@ -1,5 +1,6 @@
 """Drafts that are more than a stretched copy, on a fish: a row of teeth on its back, spots inside."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -75,6 +76,15 @@ def test_a_plump_body_gets_more_spots_all_inside(examples):
     assert np.mean(many) > np.mean(few) + 2
     rows, columns = np.nonzero(drafted(examples, plump, 2)[0] < plump.stages[0])
     assert rows.min() > 132 and rows.max() < 268 and columns.max() < 273
+
+
+def test_a_poor_fit_puts_no_spot_outside_the_body(examples):
+    body, pen = examples[0].layers[0], examples[0].pen
+    best, *others = register([example.outlines[0] for example in examples], examples[0].outlines[0])
+    fits = [best, *(replace(fit, target=fit.target + 120j, cost=9) for fit in others)]
+    for seed in range(3):
+        layer = draft(examples, fits, 2, Ground(body), pen, np.random.default_rng(seed), 0.5).layer
+        assert Ground(body).encloses(layer.points).all()
 
 
 def test_novelty_runs_from_the_artists_layouts_to_new_ones(examples):

@@ -54,6 +54,14 @@ def test_useless_generators_are_reported(painter, fault):
         check_generator(painter, pairs, "mane", drafted=True)
 
 
+def test_a_picture_generator_that_adds_only_a_smudge_is_a_copy():
+    inputs, truth = np.ones((16, 16, 4), np.float32), np.ones((16, 16, 3), np.float32)
+    inputs[2] = truth[[2, 9]] = 0
+    assert check_generator(lambda x: truth, [(inputs, truth)], "mane", drafted=False)
+    with pytest.raises(ParadeError, match="only copies"):
+        check_generator(lambda x: 0.6 * x[..., :3] + 0.4 * truth, [(inputs, truth)], "mane", drafted=False)
+
+
 def test_one_layer_is_trained_again_and_the_other_kept(beetles, model, model_folder, tmp_path):
     folder, drawings = (
         shutil.copytree(model_folder, tmp_path / "model"),
