@@ -87,10 +87,8 @@ class _Drafter:
         total = (apart + apart.T).sum(1)
         # A scribble is near to everything, so the amount of ink counts too.
         ink = np.log([layer.strokes.length + 1 for layer in layers])
-        excess = 1.5 * (ink - np.percentile(ink, 40) - 0.3)
-        return np.asarray(
-            total / (np.median(total) + 1e-6) + np.maximum(excess, 0) + np.maximum(-excess - 1, 0)
-        )
+        excess = np.abs(ink - np.median(ink)) - 0.5
+        return np.asarray(total / (np.median(total) + 1e-6) + 1.5 * np.maximum(excess, 0))
 
     def starting_from(self, base: int, others: list[int]) -> Draft:
         example, fit, ground = self.examples[base], self.fits[base], self.ground

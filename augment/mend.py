@@ -10,7 +10,7 @@ from parade.augment.ground import PEN, Ground
 from parade.ink.geometry import Array, as_complex, spread
 from parade.ink.layer import Layer, Strokes
 
-STRAY = 1.5 * PEN
+STRAY = 2.5 * PEN
 """Redrawn ink this far from its draft, or draft this far from any redrawn ink, is a fault."""
 
 

@@ -69,7 +69,8 @@ def scattered(
             placed.append((settled, detail))
 
     for number in sorted(rng.permutation(len(base.details))[round(novelty * len(base.details)) :]):
-        offer(posed(base.details[number], base.fit), base.details[number], 0.7)
+        detail = base.details[number]
+        offer(_shaken(posed(detail, base.fit), rng, novelty), detail, 0.7)
     sources = [source for source in sources if source is not base]
     pool = [(detail, source.fit) for source in sources for detail in source.details]
     places = np.concatenate([source.places for source in sources])
@@ -102,5 +103,5 @@ def _capacity(source: Source) -> float:
 def _shaken(layer: Layer, rng: Generator, novelty: float) -> Layer:
     z = as_complex(layer.points)
     centre, turn = z.mean(), np.exp(novelty * (rng.normal(0, 0.06) + 1j * rng.normal(0, 0.25)))
-    shift = complex(*rng.normal(0, novelty * z.std(), 2))
+    shift = complex(*rng.normal(0, 1.5 * novelty * z.std(), 2))
     return layer.moved(lambda points: as_points(centre + shift + turn * (as_complex(points) - centre)))

@@ -1,5 +1,6 @@
 """The `parade` command."""
 
+import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -23,6 +24,8 @@ def parser() -> ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Our matrices are small, and BLAS threads would only spin against our own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     options = parser().parse_args(arguments)
     from parade.cli.bars import progress_bars
 
