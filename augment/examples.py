@@ -77,7 +77,7 @@ class Example:
 
     def _analyse(self, index: int) -> tuple[list[Detail], list[Trim]]:
         ground, pen = Ground(Layer.joined(self.layers[:index])), self.pen.width
-        parts = details_of(self.layers[index], pen)
+        parts = details_of(self.layers[index], min(pen, PEN) - 1)
         details = []
         for part in parts:
             gaps, feet = ground.nearest(part.points)

@@ -91,11 +91,11 @@ def solid(layer: Layer, width: float) -> tuple[Frame, Array]:
     return frame, cv2.drawContours(mask, contours, -1, 1, cv2.FILLED)
 
 
-def details_of(layer: Layer, pen: float) -> list[Layer]:
-    """The layer's connected parts, each with whatever it encloses, largest first."""
+def details_of(layer: Layer, width: float) -> list[Layer]:
+    """The parts that are connected at this line width, each with whatever it encloses, largest first."""
     if not len(layer.strokes):
         return []
-    frame, mask = solid(layer, min(pen, PEN) - 1)
+    frame, mask = solid(layer, width)
     count, labels = cv2.connectedComponents(mask)
     labels = cv2.dilate(labels.astype(np.uint16), None) * (mask == 0) + labels
     strokes = layer.strokes

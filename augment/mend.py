@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import KDTree
 
-from parade.augment.ground import PEN, Ground
+from parade.augment.ground import PEN, Ground, details_of
 from parade.ink.geometry import Array, as_complex, spread
 from parade.ink.layer import Layer, Strokes
 
@@ -28,6 +28,8 @@ def mend(redrawn: Layer, details: Sequence[Layer], ground: Ground, pen: float) -
 
     `redrawn` is in the working pen; the details and the result are in one `pen` wide.
     """
+    # Details that have come to touch are traced as one, and stand or fall together.
+    details = details_of(Layer.joined(details), PEN + 1)
     drafted = Layer.joined(details)
     owners = np.repeat(np.arange(len(details)), [len(detail.points) for detail in details])
     tree, strokes = KDTree(drafted.points), ground.seated(redrawn.strokes, PEN, pen)
@@ -67,9 +69,12 @@ def _stops_short(redrawn: Strokes, drafted: Strokes, ground: Ground, pen: float)
     z, tips, reach = as_complex(redrawn.points), loose_ends(redrawn, ground, pen), max(pen, PEN)
     inner = np.where(np.isin(tips, redrawn.starts), tips + 1, tips - 1)
     heading = np.exp(1j * np.angle(z[tips] - z[inner]))
-    ahead = (as_complex(drafted.subdivided(1).points) - z[tips, None]) / heading[:, None]
+    wanted = drafted.subdivided(1).points
+    ahead = (as_complex(wanted) - z[tips, None]) / heading[:, None]
+    # In a scribble there is always more draft ahead, but other lines have drawn it.
+    undrawn = Ground(Layer(redrawn)).nearest(wanted)[0] > 0.5 * reach
     goes_on = (
-        (ahead.real > 0.8 * reach) & (np.abs(ahead) < 2 * reach) & (np.abs(ahead.imag) < ahead.real)
+        undrawn & (ahead.real > 0.5 * reach) & (np.abs(ahead) < 2 * reach) & (np.abs(ahead.imag) < ahead.real)
     ).any(1)
     is_new = len(tips) > len(loose_ends(drafted, ground, pen))
     return bool(is_new and (goes_on | (np.abs(ahead).min(1) > reach)).any())

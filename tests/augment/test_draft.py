@@ -63,7 +63,7 @@ SPOTS = [layer(oval(x, 0, 10, 10)) for x in (-40, 0, 40)]
 def test_mending_keeps_the_draft_only_where_it_was_broken(middle):
     mended = mend(layer(oval(-39, 0, 10, 10), *middle, oval(41, 0, 10, 10)), SPOTS, GROUND, PEN)
     assert (mended.strokes, mended.kept) == (3, 1)
-    assert [path[:, 0].max().round() for path in mended.layer.strokes.paths] == [-29, 10, 51]
+    assert sorted(path[:, 0].max().round() for path in mended.layer.strokes.paths) == [-29, 10, 51]
 
 
 def test_loose_ends_are_those_that_touch_nothing():
