@@ -39,7 +39,7 @@ def check_generator(
         raise diverged(layer)
 
     def apart(a: Array, b: Array | float, level: float = 0.5 if drafted else 0.2) -> int:
-        return int((np.abs(a - b).max(-1) > (0.5 if drafted else 0.2)).sum())
+        return int((np.abs(a - b).max(-1) > level).sum())
 
     sketch = inputs[:, :1] if drafted else inputs[:, :-1]
     ground = 0.0 if drafted else np.median(made, axis=0)

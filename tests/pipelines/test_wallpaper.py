@@ -73,7 +73,7 @@ def test_a_tile_is_seamless_with_no_collisions_and_no_alleys(cast, repeat):
         for one in page.placed
         if not one.across and not one.down
     ]
-    assert tile[..., 3].sum() == pytest.approx(sum(picture[..., 3].sum() for picture in whole), rel=1e-3)
+    assert int(tile[..., 3].sum()) == pytest.approx(sum(int(p[..., 3].sum()) for p in whole), rel=1e-3)
 
 
 @pytest.mark.parametrize("repeat", ["tossed", "brick", "parade"])
