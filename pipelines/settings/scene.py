@@ -42,7 +42,7 @@ class WallpaperSettings(CastSettings):
     """The least space between figures, as a share of their size."""
     turn: float = 180
     """The most that a tossed figure is turned either way, in degrees."""
-    n: int = 18
+    n: int = 12
     """The most characters drawn for a tile or a panel. Any further figures are warped from these."""
     panels: int | None = None
     """Make this many endless panels instead of a tile."""
