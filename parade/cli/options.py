@@ -22,16 +22,25 @@ WORDS = "tall, fat, sneaky, angry, fancy, smooth, curvy, bold, shaky, curly"
 PLACE = "face, feet, tail, belly, a layer's name, X/Y[/RADIUS] in shares of the canvas, or a mask picture"
 
 
-def command(commands: Commands, run: Run, example: str, out: str, required: bool = True) -> ArgumentParser:
+def bare_command(commands: Commands, run: Run, example: str) -> ArgumentParser:
     """A command with the name and the docstring of `run`, which returns the line to print at the end."""
     parser: ArgumentParser = commands.add_parser(
-        run.__name__,
-        help=run.__doc__,
-        description=run.__doc__,
-        epilog=f"example:\n  parade {run.__name__} {example}",
-        formatter_class=RawDescriptionHelpFormatter,
+        run.__name__, help=run.__doc__, description=run.__doc__, formatter_class=RawDescriptionHelpFormatter
     )
+    parser.epilog = f"example:\n  {parser.prog} {example}"
     parser.set_defaults(run=run)
+    return parser
+
+
+def group(commands: Commands, name: str, summary: str) -> Commands:
+    """A command that holds commands, as `curves` holds `curves trace`."""
+    parser = commands.add_parser(name, help=summary, description=summary)
+    return parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+
+def command(commands: Commands, run: Run, example: str, out: str, required: bool = True) -> ArgumentParser:
+    """A command that writes results, from settings and a seed."""
+    parser = bare_command(commands, run, example)
     parser.add_argument("-o", "--out", metavar="PATH", required=required, help=out)
     parser.add_argument(
         "--seed", type=int, help=f"the same seed gives the same result (default: {Settings.seed})"

@@ -2,10 +2,10 @@
 
 import json
 import sys
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from parade.cli.options import DRAWINGS, Commands
+from parade.cli.options import DRAWINGS, Commands, bare_command
 from parade.errors import ParadeError
 from parade.pipelines.progress import Report
 
@@ -14,14 +14,7 @@ if TYPE_CHECKING:
 
 
 def add_commands(commands: Commands) -> None:
-    parser = commands.add_parser(
-        "check",
-        help=check.__doc__,
-        description=check.__doc__,
-        epilog="example:\n  parade check giraffe -o sheet.png",
-        formatter_class=RawDescriptionHelpFormatter,
-    )
-    parser.set_defaults(run=check)
+    parser = bare_command(commands, check, "giraffe -o sheet.png")
     parser.add_argument("drawings", metavar="DRAWINGS", help=DRAWINGS)
     parser.add_argument(
         "-o", "--out", metavar="SHEET.png", help="a sheet of every stage, added ink in colour"

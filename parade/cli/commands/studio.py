@@ -1,21 +1,14 @@
 """`studio`: the whole job in a local web page."""
 
-from argparse import Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 
-from parade.cli.options import DRAWINGS, Commands, settings_from
+from parade.cli.options import DRAWINGS, Commands, bare_command, settings_from
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.train import TrainSettings
 
 
 def add_commands(commands: Commands) -> None:
-    parser = commands.add_parser(
-        "studio",
-        help=studio.__doc__,
-        description=studio.__doc__,
-        epilog="example:\n  parade studio giraffe",
-        formatter_class=RawDescriptionHelpFormatter,
-    )
-    parser.set_defaults(run=studio)
+    parser = bare_command(commands, studio, "giraffe")
     parser.add_argument("drawings", metavar="DRAWINGS", nargs="?", help=f"to open a copy of: {DRAWINGS}")
     parser.add_argument(
         "-o", "--out", metavar="DIR", default="studio-parade", help="the work folder (default: %(default)s)"
