@@ -10,6 +10,7 @@ from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet
 from parade.pipelines.chain import Painter
 from parade.pipelines.course import Lesson
+from parade.pipelines.loop import diverged
 
 CURE = (
     "No model was saved. Train again with --force and more --steps, another --seed or a lower learning_rate."
@@ -18,10 +19,6 @@ CURE = (
 
 class TrainingError(ParadeError):
     """The input was sound, but a network came out useless."""
-
-
-def diverged(layer: str) -> TrainingError:
-    return TrainingError(f"Training of {layer} broke down: its numbers became NaN. {CURE}")
 
 
 def check_generator(

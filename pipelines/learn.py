@@ -1,16 +1,15 @@
-"""The training loop of one layer, with its checkpoints and previews."""
+"""The training of one layer, with its checkpoints and previews."""
 
-import math
-import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from parade.ink.files import write_png
+from parade.ink.geometry import Array
 from parade.pipelines.checkpoint import Checkpoint, checkpoint_path
 from parade.pipelines.course import Course
-from parade.pipelines.health import check_generator, diverged, preview
+from parade.pipelines.health import check_generator, preview
+from parade.pipelines.loop import Loop
 from parade.pipelines.stored import Generator, method_of
 
 
@@ -30,33 +29,21 @@ class Learner:
         point = Checkpoint.read(path) if path and path.exists() else point
         trainer.state = point.state
         unseen = [lesson.unseen(number) for number in range(9)]
-        step, began, saved = point.step, time.monotonic() - point.seconds, time.monotonic()
 
-        def done() -> float:
-            return step / plan.steps if seconds is None else min(1, (time.monotonic() - began) / seconds)
-
-        def save() -> None:
+        def save(step: int, spent: float) -> None:
             if self._folder and path:
-                Checkpoint(course.run, trainer.state, step, time.monotonic() - began).save(path)
+                Checkpoint(course.run, trainer.state, step, spent).save(path)
                 write_png(
                     self._folder / "preview" / f"{index + 1}-{name}.png", preview(painter, lesson, unseen[:5])
                 )
 
-        # The next batch is warped while this one is learned.
-        with ThreadPoolExecutor(1) as pool:
-            coming = pool.submit(lesson.batch, step)
-            while (share := done()) < 1:
-                batch, coming = coming.result(), pool.submit(lesson.batch, step + 1)
-                # A short warm-up, then level, then down to nothing, which settles a GAN as averaging would.
-                schedule = min((step + 1) / 50, 1, 2 * (1 - share)) if is_quick else 1
-                if not math.isfinite(sum(trainer.step(*batch, plan.learning_rate * schedule))):
-                    raise diverged(name)
-                step += 1
-                if time.monotonic() - saved > plan.checkpoint_seconds:
-                    saved = time.monotonic()
-                    save()
-                report(done())
-        save()
+        def learn(batch: tuple[Array, Array], step: int, share: float) -> list[float]:
+            # A short warm-up, then level, then down to nothing, which settles a GAN as averaging would.
+            schedule = min((step + 1) / 50, 1, 2 * (1 - share)) if is_quick else 1
+            return list(trainer.step(*batch, plan.learning_rate * schedule))
+
+        loop = Loop(name, lesson.batch, learn, save, plan.checkpoint_seconds)
+        step = loop.run(plan.steps, seconds, report, (point.step, point.seconds))
         changed = check_generator(painter, unseen, name, drafted=is_quick)
         facts = {"steps": step, "changed": round(changed, 3), "source": course.sources[index]}
         return Generator(plan.width, lesson.planes, trainer.generator.get_weights(), facts)
