@@ -4,21 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from parade.errors import ParadeError
 from parade.ink.geometry import Array
 from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet
 from parade.pipelines.chain import Painter
 from parade.pipelines.course import Lesson
-from parade.pipelines.loop import diverged
-
-CURE = (
-    "No model was saved. Train again with --force and more --steps, another --seed or a lower learning_rate."
-)
-
-
-class TrainingError(ParadeError):
-    """The input was sound, but a network came out useless."""
+from parade.pipelines.loop import CURE, TrainingError, diverged
 
 
 def check_generator(

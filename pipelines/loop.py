@@ -7,7 +7,17 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from parade.errors import ParadeError
+
 Batch = TypeVar("Batch")
+
+CURE = (
+    "No model was saved. Train again with --force and more --steps, another --seed or a lower learning_rate."
+)
+
+
+class TrainingError(ParadeError):
+    """The input was sound, but a network came out useless."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +39,7 @@ class Loop(Generic[Batch]):
         report: Callable[[float], None],
         start: tuple[int, float] = (0, 0.0),
     ) -> int:
-        """Train from `start`, as last saved, until `steps` or, if given, `seconds`. Returns the steps taken."""
+        """Train from `start`, as last saved, until `steps` or, if given, `seconds`. Returns the steps."""
         step, began, saved = start[0], time.monotonic() - start[1], time.monotonic()
 
         def done() -> float:
@@ -50,5 +60,5 @@ class Loop(Generic[Batch]):
         return step
 
 
-def diverged(layer: str) -> TrainingError:
-    return TrainingError(f"Training of {layer} broke down: its numbers became NaN. {CURE}")
+def diverged(name: str) -> TrainingError:
+    return TrainingError(f"Training of {name} broke down: its numbers became NaN. {CURE}")

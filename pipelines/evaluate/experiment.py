@@ -14,7 +14,7 @@ from parade.ink.files import write_png
 from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet
 from parade.pipelines.evaluate.held_out import Scored, require_unseen, score, split
-from parade.pipelines.health import TrainingError
+from parade.pipelines.loop import TrainingError
 from parade.pipelines.output import require_free, results
 from parade.pipelines.progress import Report, counted, ignore
 from parade.pipelines.settings.train import EXPERIMENT_SEEDS, TrainSettings
