@@ -32,7 +32,7 @@ with _silenced():
 
     keras.ops.zeros(1)
 
-__all__ = ["Network", "Tensor", "inference", "keras", "training_step"]
+__all__ = ["Network", "Tensor", "compiled", "inference", "keras", "training_step", "value_and_gradient"]
 
 Tensor: TypeAlias = Any
 Network: TypeAlias = Any
@@ -65,6 +65,49 @@ def inference(network: Network) -> Callable[[Array], Array]:
     return lambda x: np.asarray(concrete(tf.constant(x)))
 
 
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A function of tensors as one of NumPy arrays, alone or in lists and dicts. Each new shape compiles."""
+    if keras.backend.backend() == "jax":
+        import jax
+
+        call = jax.jit(function)
+    else:
+        import tensorflow as tf
+
+        # Not XLA, whose large convolutions are no faster on a CPU and cost seconds for each shape.
+        call = tf.function(function, autograph=False)
+    return lambda *arrays: keras.tree.map_structure(np.asarray, call(*arrays))
+
+
+def value_and_gradient(losses: Losses) -> Callable[..., tuple[list[float], Any]]:
+    """Compiled, from the arguments of `losses` to its values and the first's gradient by the first argument.
+
+    That argument is an array, or a list or dict of them, and the gradient has the same form.
+    """
+
+    def both(point: Any, *rest: Any) -> tuple[Sequence[Tensor], Any]:
+        if keras.backend.backend() == "jax":
+            import jax
+
+            gradient, values = jax.grad(lambda x: ((v := losses(x, *rest))[0], v), has_aux=True)(point)
+            return values, gradient
+        import tensorflow as tf
+
+        with tf.GradientTape() as tape:
+            tape.watch(point)
+            values = losses(point, *rest)
+        gradient = tape.gradient(values[0], point, unconnected_gradients="zero")
+        return values, keras.tree.map_structure(tf.convert_to_tensor, gradient)
+
+    call = compiled(both)
+
+    def evaluate(*arrays: Any) -> tuple[list[float], Any]:
+        values, gradient = call(*arrays)
+        return [float(value) for value in values], gradient
+
+    return evaluate
+
+
 def _tensorflow_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Losses:
     import tensorflow as tf
 
@@ -76,8 +119,8 @@ def _tensorflow_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]])
             optimiser.apply(gradient)
         return values
 
-    compiled: Losses = tf.function(step, jit_compile=True, autograph=False)
-    return compiled
+    graph: Losses = tf.function(step, jit_compile=True, autograph=False)
+    return graph
 
 
 def _jax_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Losses:
@@ -99,10 +142,10 @@ def _jax_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Los
             new.append(optimiser.stateless_apply(moments, gradient, weights))
         return new, values
 
-    compiled = jax.jit(pure)
+    call = jax.jit(pure)
 
     def step(*batch: Tensor) -> Any:
-        state, values = compiled([[[v.value for v in side] for side in group] for group in groups], batch)
+        state, values = call([[[v.value for v in side] for side in group] for group in groups], batch)
         for variable, value in zip(keras.tree.flatten(groups), keras.tree.flatten(state), strict=True):
             variable.assign(value)
         return values
