@@ -1,0 +1,54 @@
+"""Limited-memory BFGS (Nocedal, 1980) for functions so costly that each call must count."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeAlias
+
+import numpy as np
+
+from parade.ink.geometry import Array
+
+Objective: TypeAlias = Callable[[Array], tuple[Sequence[float], Array]]
+"""From a point to its losses, of which the first is minimised, and that one's gradient."""
+
+
+def lbfgs(
+    objective: Objective, start: Array, first_step: float = 0.01, history: int = 20
+) -> Iterator[tuple[Array, Sequence[float]]]:
+    """The best point so far and its losses, after each call of `objective`, without end.
+
+    The first move is `first_step` long, as a root mean square. A move that raises the loss is taken back
+    and shortened; there is no other line search. It keeps `2 * history` copies of the point.
+    """
+    point, (losses, gradient) = start, objective(start)
+    pairs: deque[tuple[Array, Array]] = deque(maxlen=history)
+    reach = 1.0
+    while True:
+        yield point, losses
+        move = -reach * _newton(gradient, pairs, first_step)
+        new_losses, new_gradient = objective(point + move)
+        change = new_gradient - gradient
+        if _dot(move, change) > 1e-6 * (_dot(move, move) * _dot(change, change)) ** 0.5:
+            pairs.append((move, change))
+        if new_losses[0] < losses[0]:
+            point, losses, gradient, reach = point + move, new_losses, new_gradient, min(1, 4 * reach)
+        else:
+            reach /= 2
+
+
+def _newton(gradient: Array, pairs: Sequence[tuple[Array, Array]], first_step: float) -> Array:
+    """The two-loop recursion: the gradient times the estimate of the inverse Hessian."""
+    if not pairs:
+        return gradient * (first_step / ((_dot(gradient, gradient) / gradient.size) ** 0.5 or 1))
+    step, shares = gradient.copy(), []
+    for move, change in reversed(pairs):
+        shares.append(_dot(move, step) / _dot(move, change))
+        step -= shares[-1] * change
+    step *= _dot(*pairs[-1]) / _dot(pairs[-1][1], pairs[-1][1])
+    for (move, change), share in zip(pairs, reversed(shares), strict=True):
+        step += (share - _dot(change, step) / _dot(move, change)) * move
+    return step
+
+
+def _dot(a: Array, b: Array) -> float:
+    return float(np.vdot(a, b))
