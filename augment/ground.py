@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from scipy.spatial import KDTree
 
-from parade.ink.geometry import Array, Frame, Size, as_complex, as_points, bounds, look_up
+from parade.ink.geometry import Array, Frame, Size, as_complex, as_points, bounds, fixed_point, look_up
 from parade.ink.layer import Layer, Strokes
 
 PEN = 3.0
@@ -85,7 +85,7 @@ def solid(layer: Layer, width: float) -> tuple[Frame, Array]:
     """A mask of the lines at this width and all that they enclose, and the frame on to the mask."""
     frame, size = canvas_around(layer.points, width + 2)
     mask = np.zeros(size[::-1], np.uint8)
-    paths = [np.round((frame(path) - 0.5) * 16).astype(np.int32) for path in layer.strokes.paths]
+    paths = [fixed_point(frame(path)) for path in layer.strokes.paths]
     cv2.polylines(mask, paths, False, 1, max(1, round(width) - 1), shift=4)
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return frame, cv2.drawContours(mask, contours, -1, 1, cv2.FILLED)

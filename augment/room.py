@@ -5,7 +5,7 @@ import numpy as np
 
 from parade.augment.examples import Detail
 from parade.augment.ground import Ground, canvas_around
-from parade.ink.geometry import Array, Frame, as_complex, as_points, look_up
+from parade.ink.geometry import Array, Frame, as_complex, as_points, fixed_point, look_up
 from parade.ink.layer import Layer
 
 _OFFSETS = np.concatenate(
@@ -79,7 +79,7 @@ class Room:
     @staticmethod
     def _distances(layer: Layer, frame: Frame, size: tuple[int, int], fill: bool = False) -> Array:
         paper = np.ones(size[::-1], np.uint8)
-        paths = [np.round((frame(path) - 0.5) * 16).astype(np.int32) for path in layer.strokes.paths]
+        paths = [fixed_point(frame(path)) for path in layer.strokes.paths]
         cv2.polylines(paper, paths, False, 0, shift=4)
         if fill:
             cv2.fillPoly(paper, [path for path in paths if (path[0] == path[-1]).all()], 0, shift=4)

@@ -25,6 +25,11 @@ def as_points(z: Array) -> Array:
     return np.ascontiguousarray(z, np.complex64)[..., None].view(np.float32)
 
 
+def fixed_point(points: Array) -> Array:
+    """As OpenCV's drawing functions take them, with `shift=4`."""
+    return np.rint(points * 16 - 8).astype(np.int32)
+
+
 def bounds(points: Array) -> tuple[Array, Array]:
     """The top left and bottom right corners of the box around the points."""
     columns = np.ascontiguousarray(points.T)

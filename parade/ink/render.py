@@ -8,7 +8,7 @@ import numpy as np
 
 from parade.ink.colouring import tinted
 from parade.ink.dabs import BROADEST, FINEST, dabbed
-from parade.ink.geometry import Array, Frame, Size
+from parade.ink.geometry import Array, Frame, Size, fixed_point
 from parade.ink.layer import Layer, Shape, Strokes
 from parade.ink.picture import Picture, blank, channels, paper_of, premultiplied, size_of, straight, widened
 
@@ -119,7 +119,7 @@ def _is_coloured(layer: Layer) -> bool:
 
 
 def _fill(canvas: Array, shape: Shape, value: list[int], edge: int = cv2.LINE_8) -> None:
-    cv2.fillPoly(canvas, [(ring * 16 - 7.5).astype(np.int32) for ring in shape.rings], value, edge, shift=4)
+    cv2.fillPoly(canvas, [fixed_point(ring) for ring in shape.rings], value, edge, shift=4)
 
 
 def _paint(canvas: Picture, cover: Array, colour: list[int]) -> None:
