@@ -108,6 +108,20 @@ def value_and_gradient(losses: Losses) -> Callable[..., tuple[list[float], Any]]
     return evaluate
 
 
+def input_gradient(score: Callable[[Tensor], Tensor], x: Tensor) -> Tensor:
+    """The gradient of a scalar `score` at `x`. A loss may use it, and is then differentiated through it."""
+    if keras.backend.backend() == "jax":
+        import jax
+
+        return jax.grad(score)(x)
+    import tensorflow as tf
+
+    with tf.GradientTape() as tape:
+        tape.watch(x)
+        value = score(x)
+    return tape.gradient(value, x)
+
+
 def _tensorflow_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Losses:
     import tensorflow as tf
 
