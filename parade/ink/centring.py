@@ -7,11 +7,11 @@ each of them must lie half a pen from the line.
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import median_filter
-from scipy.spatial import KDTree
 
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Pen, Strokes
+from parade.ink.nearby import nearest_within
+from parade.ink.picture import positions
 
 SPACING = 0.5
 """Distance between a stroke's points, in pen widths."""
@@ -26,7 +26,7 @@ def edge_points(ink: Array) -> Array:
     solid = ink > 0.5
     found = []
     for dx, dy in ((1, 0), (0, 1)):
-        y, x = np.nonzero(solid[dy:, dx:] != solid[: len(ink) - dy, : ink.shape[1] - dx])
+        x, y = positions(solid[dy:, dx:] != solid[: len(ink) - dy, : ink.shape[1] - dx]).T
         along = (0.5 - ink[y, x]) / (ink[y + dy, x + dx] - ink[y, x])
         found.append(np.stack([x + 0.5 + dx * along, y + 0.5 + dy * along], 1))
     return np.concatenate(found).astype(np.float32)
@@ -65,11 +65,20 @@ def _widths(strokes: Strokes, rows: Array, across: Array, pen: float) -> Array:
     counts = np.bincount(rows, minlength=len(strokes.ids))
     measured = np.where(counts, np.bincount(rows, across, len(counts)) / np.maximum(counts, 1), pen)
     measured[strokes.ends] = measured[strokes.ends - 1]
-    runs = np.split(measured, strokes.starts)[1:]
-    widths = np.concatenate([median_filter(run, min(13, len(run) | 1), mode="mirror") for run in runs])
+    widths = _running_median(measured, strokes)
     # A soft threshold, so that a swelling line leaves the pen's width without a step.
     excess = np.clip(widths / pen, 0.25, 2) - 1
     return np.asarray(pen * (1 + excess * np.clip(np.abs(excess) / SAME_PEN * 2 - 1, 0, 1)), np.float32)
+
+
+def _running_median(values: Array, strokes: Strokes) -> Array:
+    """Over 13 rows, or as many as a stroke has, mirrored at its ends."""
+    starts, ends = strokes.starts[strokes.ids, None], strokes.ends[strokes.ids, None]
+    offsets = np.arange(-6, 7)
+    rows = starts + np.abs(np.arange(len(values))[:, None] + offsets - starts)
+    window = values.take(ends - np.abs(ends - rows), mode="clip")
+    window = np.where(2 * np.abs(offsets) > ends - starts + 1, np.copysign(np.inf, offsets), window)
+    return np.sort(window)[:, 6]
 
 
 class _Line:
@@ -97,8 +106,8 @@ class _Line:
     def nearest(self, z: Array, edges: Array, pen: float) -> tuple[Array, Array, Array]:
         """For each edge point near a line: its segment, how far along that, and the way out to it."""
         middles = (z[self.segments] + z[self.segments + 1]) / 2
-        distance, index = KDTree(as_points(middles)).query(as_points(edges), distance_upper_bound=1.6 * pen)
-        rows, edges = self.segments[index[np.isfinite(distance)]], edges[np.isfinite(distance)]
+        index = nearest_within(as_points(edges), as_points(middles), 1.6 * pen)
+        rows, edges = self.segments[index[index >= 0]], edges[index >= 0]
         step = z[rows + 1] - z[rows]
         along = np.clip(((edges - z[rows]) * step.conj()).real / (np.abs(step) ** 2 + 1e-9), 0, 1)
         return rows, along, edges - z[rows] - along * step

@@ -3,18 +3,22 @@
 import cv2
 import numpy as np
 
-from parade.ink.geometry import Array
+from parade.ink.compiled import kernel
+from parade.ink.geometry import Array, fixed_point
 from parade.ink.layer import Layer, Shape
 from parade.ink.picture import (
     FAINT,
     Picture,
-    blank,
+    box_of,
+    brightest,
     channels,
     difference,
     flattened,
-    ink_of,
+    marks_of,
+    off_paper,
     paper_of,
-    size_of,
+    premultiplied,
+    straight,
     widened,
 )
 from parade.ink.trace import shapes_of
@@ -27,31 +31,40 @@ MAX_COLOURS = 12
 
 def is_colouring(before: Picture, after: Picture) -> bool:
     """Whether a stage adds areas of colour that mostly end at earlier lines, not lines or free shapes."""
-    lines = (ink_of(before) > 0.5).view(np.uint8)
+    lines = marks_of(before).view(np.uint8)
     painted = (_painted(before, after) > lines).view(np.uint8)
-    pen = 2 * cv2.distanceTransform(lines, cv2.DIST_L2, 3)[lines > 0].mean() + 1
-    broad = cv2.distanceTransform(painted, cv2.DIST_L2, 3) > 1.2 * pen
-    if broad.sum() <= 0.08 * painted.sum():
+    drawn, added = (mask[box_of(mask, 1)] for mask in (lines, painted))
+    pen = 2 * cv2.mean(cv2.distanceTransform(drawn, cv2.DIST_L2, 3), drawn)[0] + 1
+    broad = cv2.distanceTransform(added, cv2.DIST_L2, 3) > 1.2 * pen
+    if np.count_nonzero(broad) <= 0.08 * np.count_nonzero(added):
         return False
     rim = painted > cv2.erode(painted, None)
-    return bool(cv2.dilate(lines, None, iterations=3)[rim].mean() > 0.5)
+    return bool(rim.any() and cv2.dilate(lines, None, iterations=3)[rim].mean() > 0.5)
 
 
 def colouring_of(before: Picture, after: Picture) -> Layer:
     """The stage's colours as filled shapes, which reach to the middle of the lines around them."""
     rgb = widened(flattened(after), 3)
-    lines = cv2.dilate((ink_of(before) > 0.2).view(np.uint8), None) > 0
-    even = cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, None).max(2) <= TINT
-    known, painted = even & ~lines, _painted(before, after)
-    palette = palette_of(rgb[known & painted])
-    labels = np.zeros(lines.shape, np.uint8)
-    labels[known & painted] = nearest_colour(rgb[known & painted], palette) + 1
+    lines = cv2.dilate(marks_of(before, 0.2).view(np.uint8), None) > 0
+    known = (brightest(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, None)) <= TINT) & ~lines
+    flat = np.flatnonzero(known & _painted(before, after))
+    pixels = rgb.reshape(-1, 3).take(flat, axis=0)
+    palette, labels = palette_of(pixels), np.zeros(lines.shape, np.uint8)
+    labels.reshape(-1)[flat] = nearest_colour(pixels, palette) + 1
     return Layer(fills=fills_of(spread_labels(labels, known), palette))
+
+
+def counted_colours(pixels: Array) -> tuple[Array, Array]:
+    """The different colours among (N, 3) pixels, and how many have each."""
+    shifts = np.array([16, 8, 0], np.int32)
+    red, green, blue = pixels.T.astype(np.int32) << shifts[:, None]
+    codes, counts = np.unique(red | green | blue, return_counts=True)
+    return (codes[:, None] >> shifts).astype(np.uint8), counts
 
 
 def palette_of(pixels: Array) -> Array:
     """The distinct colours among (N, 3) pixels, commonest first. Shading is merged into a few flats."""
-    colours, counts = np.unique(pixels[:: 1 + len(pixels) // 50_000], axis=0, return_counts=True)
+    colours, counts = counted_colours(pixels[:: 1 + len(pixels) // 50_000])
     palette: list[Array] = []
     for tolerance in (TINT, 32, 48, 64):
         palette, left = [], counts.copy()
@@ -65,20 +78,28 @@ def palette_of(pixels: Array) -> Array:
 
 def nearest_colour(pixels: Array, palette: Array) -> Array:
     """For (N, 3) pixels, rows of the palette."""
-    if not len(palette):
+    if not len(palette) or not len(pixels):
         return np.zeros(len(pixels), np.intp)
-    colours = palette.astype(np.float32)
-    return np.asarray(((colours**2).sum(1) - 2 * pixels.astype(np.float32) @ colours.T).argmin(1))
+    # Flat colour comes in long runs, and each is looked up once.
+    changes = pixels[1:] != pixels[:-1]
+    runs = np.flatnonzero(np.concatenate([[True], changes[:, 0] | changes[:, 1] | changes[:, 2], [True]]))
+    colours, firsts = palette.astype(np.float32), pixels[runs[:-1]].astype(np.float32)
+    return np.repeat(((colours**2).sum(1) - 2 * firsts @ colours.T).argmin(1), np.diff(runs))
 
 
 def spread_labels(labels: Array, known: Array) -> Array:
-    """Every pixel takes the label of the nearest known one."""
-    if not known.any():
-        return labels
+    """Every pixel takes the label, or the colour, of the nearest known one."""
+    result, unknown = labels.copy(), ~known
+    if not known.any() or known.all():
+        return result
+    box = box_of(unknown, 2)
+    part, gaps = result[box], unknown[box]
     _, nearest = cv2.distanceTransformWithLabels(
-        (~known).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+        gaps.view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return np.asarray(labels[known].take(nearest - 1, axis=0))
+    pixels = part.reshape(-1, *part.shape[2:])
+    part[gaps] = pixels.take(np.flatnonzero(known[box])[nearest[gaps] - 1], axis=0)
+    return result
 
 
 def fills_of(labels: Array, palette: Array) -> tuple[Shape, ...]:
@@ -86,7 +107,7 @@ def fills_of(labels: Array, palette: Array) -> tuple[Shape, ...]:
     fills = []
     for number, colour in enumerate(palette.tolist(), 1):
         area = (cv2.dilate((labels == number).view(np.uint8), None, iterations=2) > 0) & (labels >= number)
-        for shape in shapes_of(area) if area.any() else ():
+        for shape in shapes_of(area):
             fills.append(
                 Shape(tuple(ring[:: 1 + min(len(ring) // 32, 2)] for ring in shape.rings), tuple(colour))
             )
@@ -97,24 +118,27 @@ def tinted(picture: Picture, layer: Layer) -> Picture:
     """The picture with the layer's fills beneath its ink. Fully inked pixels keep their value."""
     canvas, paint = widened(picture, 3), np.zeros((*picture.shape[:2], 4), np.uint8)
     for shape in layer.fills:
-        rings = [np.round((ring - 0.5) * 16).astype(np.int32) for ring in shape.rings]
+        rings = [fixed_point(ring) for ring in shape.rings]
         cv2.fillPoly(paint, rings, [*shape.colour, 255], cv2.LINE_AA, shift=4)
     paper = paper_of(canvas)
     if channels(canvas) == 4 and paper[3] < 128:
         beneath = cv2.multiply(paint, cv2.merge([255 - canvas[..., 3]] * 4), scale=1 / 255)
-        mixed = cv2.cvtColor(
-            cv2.add(cv2.cvtColor(canvas, cv2.COLOR_RGBA2mRGBA), beneath), cv2.COLOR_mRGBA2RGBA
-        )
-        return np.where(paint[..., 3:] > 0, mixed, canvas)
+        return np.where(paint[..., 3:] > 0, straight(cv2.add(premultiplied(canvas), beneath)), canvas)
     # How much paper shows in a pixel is judged against the ink beside it, which may be of any colour.
-    gap = difference(canvas, blank(size_of(canvas), paper))
-    full, result = np.maximum(cv2.dilate(gap, None, iterations=2), FAINT), canvas.copy()
-    # In bands, since floats for a whole poster would take gigabytes.
-    for rows in (np.s_[top : top + 64] for top in range(0, len(canvas), 64)):
-        showing = 1 - gap[rows] / full[rows].astype(np.float32)
-        change = paint[rows, :, :3] - paint[rows, :, 3:] * (paper[:3] / np.float32(255))
-        result[rows, :, :3] = np.clip(canvas[rows, :, :3] + showing[..., None] * change + 0.5, 0, 255)
+    gap, result = off_paper(canvas, paper), canvas.copy()
+    _tint(result, paint, gap, cv2.dilate(gap, None, iterations=2), paper / np.float32(255), FAINT)
     return result
+
+
+@kernel
+def _tint(canvas: Picture, paint: Picture, gap: Array, full: Array, paper: Array, faint: int) -> None:
+    for y in range(gap.shape[0]):
+        for x in range(gap.shape[1]):
+            if paint[y, x, 3]:
+                showing = 1 - gap[y, x] / max(full[y, x], faint)
+                for c in range(3):
+                    change = paint[y, x, c] - paint[y, x, 3] * paper[c]
+                    canvas[y, x, c] = min(max(canvas[y, x, c] + showing * change + 0.5, 0), 255)
 
 
 def _painted(before: Picture, after: Picture) -> Array:

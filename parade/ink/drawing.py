@@ -1,12 +1,12 @@
 """A drawing, as its stages and as the layers that they add; and a character, as its drawings."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import cv2
 import numpy as np
 
-from parade.ink.colouring import colouring_of, is_colouring
+from parade.ink.colouring import colouring_of, counted_colours, is_colouring
 from parade.ink.geometry import Array, Size, look_up
 from parade.ink.grain import grain_of, without_grain
 from parade.ink.layer import Layer, Pen
@@ -20,6 +20,8 @@ from parade.ink.picture import (
     difference,
     flattened,
     ink_of,
+    marks_of,
+    off_paper,
     paper_of,
     size_of,
     widened,
@@ -62,7 +64,8 @@ class Drawing:
                 layers.append(colouring_of(before, after))
                 continue
             old, added, lost = changes(before, after)
-            both, old = (without_grain(ink, grain) for ink in (np.minimum(old + added, 1), old))
+            both = np.minimum(np.add(added, old, out=added), 1, out=added)
+            both, old = without_grain(both, grain), without_grain(old, grain)
             layer = _coloured(trace(both, under=old, pen=_pen_for(both - old, layers[0])), after, palette)
             layers.append(replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None))))
         return tuple(layers)
@@ -71,13 +74,13 @@ class Drawing:
     def pen(self) -> Pen:
         """The pen that drew most of the first stage."""
         strokes = self.layers[0].strokes
-        colours, counts = np.unique(strokes.colours, axis=0, return_counts=True)
+        colours, counts = counted_colours(strokes.colours)
         return Pen(float(np.median(strokes.widths)), tuple(colours[counts.argmax()].tolist()))
 
     @cached_property
     def hull(self) -> Array:
         """Points along the convex outline of all the ink, close enough to follow a warp."""
-        marked = np.logical_or.reduce([ink_of(stage) > 0.2 for stage in self.stages])
+        marked = reduce(np.logical_or, (marks_of(stage, 0.2) for stage in self.stages))
         contours, _ = cv2.findContours(marked.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
         corners = cv2.convexHull(np.concatenate(contours))[:, 0].astype(np.float32) + 0.5
         ring = np.concatenate([corners, corners[:1]])
@@ -94,7 +97,7 @@ class Drawing:
         gap = difference(flattened(widened(last, count)), flattened(widened(redrawn, count)))
         # Edges may be out by a pixel; only what survives erosion is a real difference.
         wrong = cv2.erode((gap > FAINT).view(np.uint8), np.ones((3, 3), np.uint8))
-        return bool(wrong.sum() < 0.02 * (ink_of(last) > 0.5).sum())
+        return bool(np.count_nonzero(wrong) < 0.02 * np.count_nonzero(marks_of(last)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,10 +109,10 @@ class Character:
     drawings: tuple[Drawing, ...]
 
 
-def _pen_for(added: Array, first: Layer) -> float | None:
+def _pen_for(added: Array, first: Layer) -> float:
     """The first stage's pen if the added marks are far broader: they are shapes, not a fat pen's dabs."""
-    pen = float(np.median(first.strokes.widths)) if len(first.strokes) else np.inf
-    return pen if pen_width(added) > 2.5 * pen else None
+    pen, own = float(np.median(first.strokes.widths)) if len(first.strokes) else np.inf, pen_width(added)
+    return pen if own > 2.5 * pen else own
 
 
 def changes(before: Picture, after: Picture) -> tuple[Array, Array, Array]:
@@ -117,10 +120,11 @@ def changes(before: Picture, after: Picture) -> tuple[Array, Array, Array]:
     count = max(channels(before), channels(after))
     before, after = (flattened(widened(stage, count)) for stage in (before, after))
     old = ink_of(before)
-    on_paper = difference(after, blank(size_of(after), paper_of(after)))
+    on_paper = off_paper(after)
     lost = (old > 0.5) & (on_paper <= FAINT)
     added = as_ink(np.minimum(difference(after, before), on_paper))
-    return old * ~lost, added, lost
+    old[lost] = 0
+    return old, added, lost
 
 
 def _coloured(layer: Layer, picture: Picture, palette: list[Colour]) -> Layer:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from parade.ink.colouring import spread_labels
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import look_up
 from parade.ink.layer import Layer
-from parade.ink.picture import FAINT, Picture, channels, difference, flattened, size_of, widened
+from parade.ink.picture import FAINT, Picture, brightest, channels, difference, flattened, size_of, widened
 from parade.ink.render import inked, render
 from parade.ink.trace import pen_width, trace
 
@@ -39,10 +40,9 @@ def painted_stages(drawing: Drawing) -> list[Painted]:
 
 def _is_shaded(picture: Picture) -> bool:
     """Whether, away from its edges, the colour changes from pixel to pixel in more than a few places."""
-    change = cv2.morphologyEx(flattened(picture), cv2.MORPH_GRADIENT, None)
-    change = difference(change, np.zeros_like(change))
+    change = brightest(cv2.morphologyEx(flattened(picture), cv2.MORPH_GRADIENT, None))
     gentle = (change > 0) & (cv2.dilate(change, None, iterations=2) <= FAINT)
-    return bool(gentle.mean() > 0.01)
+    return bool(np.count_nonzero(gentle) > 0.01 * gentle.size)
 
 
 def _covered(lines: Layer, picture: Picture) -> Picture:
@@ -51,8 +51,7 @@ def _covered(lines: Layer, picture: Picture) -> Picture:
 
 def lifted(picture: Picture) -> Painted | None:
     """None unless the picture has crisp dark lines that account for its dark marks: not so a photo."""
-    flat = flattened(picture)
-    light = flat if flat.ndim == 2 else np.maximum.reduce(cv2.split(flat))
+    light = brightest(flattened(picture))
     darkest = float(np.quantile(light[::2, ::2], 0.002))
     dark = light < darkest + 40
     if light.size > MAX_PIXELS or darkest > 128 or dark.mean() > 0.3:
@@ -81,5 +80,4 @@ def lifted(picture: Picture) -> Painted | None:
 
 def continued(picture: Picture, holes: Picture) -> Picture:
     """Each pixel of the holes takes the value of the nearest one outside them."""
-    _, nearest = cv2.distanceTransformWithLabels(holes, cv2.DIST_L2, 3, labelType=cv2.DIST_LABEL_PIXEL)
-    return np.asarray(picture[holes == 0][nearest - 1])
+    return spread_labels(picture, holes == 0)

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
+from parade.ink.compiled import kernel
 from parade.ink.geometry import Array, Size
 
 Picture: TypeAlias = Array
@@ -73,23 +74,78 @@ def flattened(picture: Picture) -> Picture:
 
 def difference(picture: Picture, ground: Picture) -> Array:
     """How far each pixel of an opaque picture is from the ground's, in its most changed channel."""
-    gap: Array = cv2.absdiff(picture, ground)
-    return gap if gap.ndim == 2 else np.maximum.reduce(cv2.split(gap))
+    return brightest(cv2.absdiff(picture, ground))
+
+
+def off_paper(picture: Picture, paper: Array | None = None) -> Array:
+    """The `difference` of an opaque picture from plain paper: its own, if none is given."""
+    paper = paper_of(picture) if paper is None else paper
+    if picture.ndim == 2:
+        return np.asarray(cv2.absdiff(picture, np.full(4, paper, float)))
+    rgb = picture if channels(picture) == 3 else cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)
+    return _furthest(rgb.ravel(), *paper[:3].astype(np.uint8)).reshape(picture.shape[:2])
+
+
+def brightest(picture: Picture) -> Array:
+    """The highest of each pixel's red, green and blue."""
+    return picture if picture.ndim == 2 else off_paper(picture, np.zeros(3, np.uint8))
+
+
+@kernel
+def _furthest(rgb: Array, red: np.uint8, green: np.uint8, blue: np.uint8) -> Array:
+    gap = np.empty(len(rgb) // 3, np.uint8)
+    for i in range(len(gap)):
+        r, g, b = rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]
+        gap[i] = max(
+            np.uint8(max(r, red) - min(r, red)),
+            np.uint8(max(g, green) - min(g, green)),
+            np.uint8(max(b, blue) - min(b, blue)),
+        )
+    return gap
 
 
 def as_ink(gap: Array) -> Array:
     """A `difference` as coverage, so that a pale pen counts as fully as a black one."""
-    marked = gap[gap > FAINT]
-    if not marked.size:
-        return np.zeros(gap.shape, np.float32)
-    ink: Array = np.minimum(gap * np.float32(1 / np.percentile(marked, 90)), 1)
-    ink[gap <= FAINT // 2] = 0
-    return ink
+    return np.asarray(cv2.LUT(gap, _coverage(gap)))
+
+
+def _coverage(gap: Array) -> Array:
+    """For each of the 256 levels. The strongest tenth of the marks is fully inked."""
+    marked, full = gap > FAINT, gap.max()
+    if full <= FAINT:
+        return np.zeros(256, np.float32)
+    if np.count_nonzero(gap == full) <= 0.1 * np.count_nonzero(marked) + 1:
+        full = np.percentile(gap[marked], 90)
+    levels = np.arange(256, dtype=np.float32)
+    return np.asarray(np.minimum(levels * np.float32(1 / full), 1) * (levels > FAINT // 2))
 
 
 def ink_of(picture: Picture) -> Array:
-    flat = flattened(picture)
-    return as_ink(difference(flat, blank(size_of(flat), paper_of(flat))))
+    return as_ink(off_paper(flattened(picture)))
+
+
+def marks_of(picture: Picture, level: float = 0.5) -> Array:
+    """`ink_of(picture) > level`, without making the ink."""
+    gap = off_paper(flattened(picture))
+    return np.asarray(gap >= int(np.count_nonzero(_coverage(gap) <= level)))
+
+
+def box_of(mask: Array, margin: int = 0) -> tuple[slice, slice]:
+    """The rows and columns that hold a mask's marks, with a margin as far as the canvas has one."""
+    x, y, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return np.s_[max(y - margin, 0) : y + height + margin, max(x - margin, 0) : x + width + margin]
+
+
+def enclosed(marked: Array) -> Array:
+    """The marks, and all that they surround."""
+    _, labels = cv2.connectedComponents(np.pad(~marked, 1, constant_values=True).view(np.uint8), None, 4)
+    return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
+
+
+def positions(mask: Array) -> Array:
+    """The (x, y) of each marked pixel, row by row."""
+    y, x = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    return np.stack([x, y], 1)
 
 
 def resized(picture: Picture, size: Size) -> Picture:

@@ -10,7 +10,7 @@ from parade.ink.picture import (
     blank,
     channels,
     flattened,
-    ink_of,
+    marks_of,
     paper_of,
     resized,
     size_of,
@@ -39,7 +39,7 @@ def contact_sheet(pictures: Sequence[Picture], columns: int, cell: int = 256) ->
 def procession(pictures: Sequence[Picture], aspect: float = 1.6) -> Picture:
     """The figures walking in rows, close behind one another, with their feet on a line."""
     pictures = _alike([flattened(picture) for picture in pictures])
-    boxes = [cv2.boundingRect((ink_of(picture) > 0.05).view(np.uint8)) for picture in pictures]
+    boxes = [cv2.boundingRect(marks_of(picture, 0.05).view(np.uint8)) for picture in pictures]
     figures = [picture[y : y + h, x : x + w] for picture, (x, y, w, h) in zip(pictures, boxes, strict=True)]
     tallest = max(box[3] for box in boxes)
     gap = max(2, tallest // 14)

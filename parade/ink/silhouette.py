@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
-from parade.ink.geometry import Array, Frame, Size, as_complex, as_points, bounds
+from parade.ink.geometry import Array, Frame, Size, as_complex, as_points, bounds, fixed_point
 from parade.ink.layer import Layer, Shape, Strokes
 from parade.ink.trace import shapes_of
 
@@ -26,7 +25,7 @@ def silhouette(lines: Layer, colouring: Sequence[Shape] = ()) -> tuple[Shape, ..
     strokes = lines.framed(frame).strokes
     walls = np.zeros(size[::-1], np.uint8)
     # Hairlines, so that outlines which merely brush each other enclose nothing.
-    cv2.polylines(walls, [fixed(path) for path in strokes.paths + _bridges(strokes)], False, 1, shift=4)
+    cv2.polylines(walls, [fixed_point(path) for path in strokes.paths + _bridges(strokes)], False, 1, shift=4)
     _, areas, stats, _ = cv2.connectedComponentsWithStats(1 - walls, connectivity=4)
     painted = mask_of([shape.moved(frame) for shape in colouring], size)
     is_ground = np.zeros(len(stats), bool)
@@ -50,7 +49,7 @@ def canvas_for(layer: Layer, margin: float = 0.0, pen: float = PEN) -> tuple[Fra
 def mask_of(shapes: Sequence[Shape], size: Size) -> Array:
     mask = np.zeros(size[::-1], np.uint8)
     for shape in shapes:
-        cv2.fillPoly(mask, [fixed(ring) for ring in shape.rings], 1, shift=4)
+        cv2.fillPoly(mask, [fixed_point(ring) for ring in shape.rings], 1, shift=4)
     return mask
 
 
@@ -61,13 +60,13 @@ def outlined(mask: Array, frame: Frame) -> tuple[Shape, ...]:
 
 def smoothed(shape: Shape) -> Shape:
     """Without the steps of the pixels that it was traced from. Tiny rings stay as they are."""
-    rings = (gaussian_filter1d(r, 1.5, axis=0, mode="wrap")[::2] if len(r) > 24 else r for r in shape.rings)
-    return Shape(tuple(np.ascontiguousarray(ring, np.float32) for ring in rings), shape.colour)
+    return shape.moved(lambda ring: np.ascontiguousarray(_blurred(ring) if len(ring) > 24 else ring, "f"))
 
 
-def fixed(points: Array) -> Array:
-    """Points as OpenCV draws them with `shift=4`."""
-    return np.asarray(np.round((points - 0.5) * 16), np.int32)
+def _blurred(ring: Array) -> Array:
+    """Every second point, after a Gaussian blur along the ring."""
+    wrapped = np.concatenate([ring[-6:], ring, ring[:6]], dtype=float)
+    return np.asarray(cv2.GaussianBlur(wrapped, (1, 13), 1.5)[6:-6:2])
 
 
 def _bridges(strokes: Strokes) -> list[Array]:

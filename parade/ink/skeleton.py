@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from skimage.morphology import skeletonize
 
 from parade.ink.geometry import Array, as_complex, as_points, look_up
+from parade.ink.picture import positions
+from parade.ink.thinning import thinned
 
 FREE = 0
 """The node of an end that meets no other path."""
@@ -31,7 +32,7 @@ def centre_paths(mask: Array, depth: Array, pen: float) -> list[Array]:
 
     `depth` is each pixel's distance from the paper.
     """
-    branches = _branches(np.pad(skeletonize(mask), 1).astype(np.uint8))
+    branches = _branches(np.pad(thinned(mask), 1).view(np.uint8))
     branches = _merged(_unzipped(_merged(_without_spurs(branches, pen)), depth, pen))
     return [branch.points - np.float32(0.5) for branch in branches]
 
@@ -50,7 +51,10 @@ def _neighbours(pixels: Array) -> Array:
 def _branches(skeleton: Array) -> list[_Branch]:
     junctions = skeleton & (_neighbours(skeleton) > 2)
     chains = skeleton - junctions
-    count, nodes, _, centres = cv2.connectedComponentsWithStats(junctions)
+    count, nodes = cv2.connectedComponents(junctions)
+    x, y = positions(junctions.view(bool)).T
+    sums = [np.bincount(nodes[y, x], along, count) for along in (x, y)]
+    centres = np.stack(sums, 1) / np.maximum(np.bincount(nodes[y, x], minlength=count), 1)[:, None]
     is_end = _neighbours(chains) < 2
     contours, hierarchy = cv2.findContours(chains, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     branches = []

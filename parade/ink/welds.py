@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from parade.ink.geometry import as_complex, as_points, look_up
 from parade.ink.layer import Layer, Strokes
-from parade.ink.picture import Picture, ink_of
+from parade.ink.nearby import pairs_within
+from parade.ink.picture import Picture, marks_of
 
 WIDTH = 0.7
 """Of a weld, as a share of the finer of its two lines."""
@@ -34,12 +34,12 @@ def _welds(layers: Sequence[Layer], stage: Picture) -> Strokes:
     lines = Strokes.joined(parts)
     z = as_complex(lines.points)
     along = np.cumsum(np.abs(np.diff(z, prepend=z[0])))
-    first, second = KDTree(lines.points).query_pairs(1.6 * pen, output_type="ndarray").T
+    first, second = pairs_within(lines.points, 1.6 * pen)
     apart = (lines.ids[first] != lines.ids[second]) | (along[second] - along[first] > 4 * pen)
     wanted = apart & (second >= len(z) - len(parts[-1].ids))
     first, second = first[wanted], second[wanted]
     across = as_points(z[first] + (z[second] - z[first]) * np.linspace(0, 1, 12)[:, None])
-    waiting = np.flatnonzero((look_up(ink_of(stage), across) > 0.5).all(0))
+    waiting = np.flatnonzero(look_up(marks_of(stage), across).all(0))
     gaps, middles = np.abs(z[second] - z[first]), (z[first] + z[second]) / 2
     couples = lines.ids[first].astype(np.intp) * len(z) + lines.ids[second]
     rows = []

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 
 from parade.ink.figure import Figure
-from parade.ink.geometry import Array, Frame
-from parade.ink.silhouette import fixed, mask_of
+from parade.ink.geometry import Array, Frame, fixed_point
+from parade.ink.silhouette import mask_of
 from parade.pipelines.wallpaper.wall import Wall
 
 DETAIL = 56
@@ -86,7 +86,7 @@ def _stamps(wall: Wall, figure: Figure, size: float, angles: Array) -> tuple[Fig
     side = 2 * reach + 1
     drawn = figure.framed(Frame(fine * size / cell, fine * side / 2, fine * side / 2))
     solid = mask_of(drawn.body + drawn.colouring + drawn.ink.fills, (fine * side, fine * side))
-    cv2.polylines(solid, [fixed(path) for path in drawn.ink.strokes.paths], False, 1, shift=4)
+    cv2.polylines(solid, [fixed_point(path) for path in drawn.ink.strokes.paths], False, 1, shift=4)
     distance = cv2.distanceTransform(1 - solid, cv2.DIST_L2, cv2.DIST_MASK_PRECISE) / fine
     distance = cv2.resize(distance, (side, side), interpolation=cv2.INTER_AREA)
     stamps = []

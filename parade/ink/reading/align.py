@@ -3,16 +3,29 @@
 from collections.abc import Iterator
 from itertools import product
 from statistics import mode
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
-from scipy.spatial import KDTree
-from skimage.morphology import skeletonize
 
 from parade.ink.colouring import is_colouring
 from parade.ink.geometry import Array, as_complex, as_points
-from parade.ink.picture import Picture, blank, channels, ink_of, paper_of, resized, size_of, widened
+from parade.ink.picture import (
+    Picture,
+    blank,
+    channels,
+    ink_of,
+    paper_of,
+    positions,
+    resized,
+    size_of,
+    widened,
+)
+from parade.ink.thinning import thinned
 from parade.ink.trace import pen_width
+
+if TYPE_CHECKING:
+    from scipy.spatial import KDTree
 
 FINE, COARSE = 640, 96
 """The later figure's longer side in pixels, when fitting and when searching."""
@@ -30,6 +43,8 @@ def homography(before: Picture, after: Picture, is_scan: bool = False) -> Array 
 
     Scans are taken to be nearly upright and at one scale, which saves most of the search.
     """
+    from scipy.spatial import KDTree  # Slow to import, and few drawings need aligning.
+
     (source, source_zoom), (target, zoom) = _centre_lines(before), _centre_lines(after)
     if min(len(source), len(target)) < 16:
         return None
@@ -77,7 +92,7 @@ def _centre_lines(picture: Picture) -> tuple[Array, float]:
     if min(width, height) * zoom < 2:
         return np.zeros((0, 2), np.float32), zoom
     figure = resized(ink[y : y + height, x : x + width], (round(width * zoom), round(height * zoom)))
-    points = np.argwhere(skeletonize(figure > 0.3))[:, ::-1] + 0.5
+    points = positions(thinned(figure > 0.3)) + 0.5
     points = points * (width, height) / size_of(figure) + (x - 0.5, y - 0.5)
     return (points * zoom).astype(np.float32), zoom
 
@@ -108,7 +123,7 @@ def _starts(source: Array, target: Array, scales: Array, turns: Array) -> Iterat
         yield np.array([[a.real, -a.imag, b.real], [a.imag, a.real, b.imag], [0, 0, 1]])
 
 
-def _fitted(source: Array, start: Array, tree: KDTree, rounds: int) -> tuple[Array, float]:
+def _fitted(source: Array, start: Array, tree: "KDTree", rounds: int) -> tuple[Array, float]:
     """Iterated closest points, and the share of the source that ends on the target's lines."""
     matrix = start
     for reach in np.geomspace(16, CLOSE, rounds):

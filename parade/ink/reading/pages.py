@@ -15,11 +15,10 @@ from parade.ink.geometry import Array
 from parade.ink.picture import (
     FAINT,
     Picture,
-    blank,
-    difference,
     flattened,
-    ink_of,
+    marks_of,
     narrowed,
+    off_paper,
     paper_of,
     size_of,
 )
@@ -46,9 +45,9 @@ class Page:
 
     @cached_property
     def marks(self) -> Array:
-        return np.asarray(ink_of(self.picture) > 0.5)
+        return marks_of(self.picture)
 
-    @property
+    @cached_property
     def is_blank(self) -> bool:
         return bool(np.count_nonzero(self.marks) < 16)
 
@@ -158,8 +157,8 @@ def _only_covers(document: Document, stack: Stack, plate: Plate) -> bool:
     ground = document.ground
     if not ground[3]:
         ground = (*paper_of(flattened(stack.painted(document.plates[0]))).tolist(), 255)
-    on_paper = stack.painted([plate], ground)[..., :3]
-    return bool(difference(on_paper, blank(size_of(on_paper), np.array(ground[:3], np.uint8))).max() <= TINT)
+    on_paper = stack.painted([plate], ground)
+    return bool(off_paper(on_paper, np.array(ground)).max() <= TINT)
 
 
 def _colour_last(document: Document) -> None:
@@ -177,7 +176,6 @@ def _colour_last(document: Document) -> None:
 
 def is_painted(picture: Picture) -> bool:
     """Whether a layer on its own is mostly broad areas, not lines."""
-    flat = flattened(picture)
-    marked = (difference(flat, blank(size_of(flat), paper_of(flat))) > TINT).view(np.uint8)
+    marked = (off_paper(flattened(picture)) > TINT).view(np.uint8)
     depth = cv2.distanceTransform(marked, cv2.DIST_L2, 3)
     return bool(np.count_nonzero(depth > 0.012 * max(depth.shape)) > 0.25 * np.count_nonzero(marked))

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from parade.ink.geometry import Array, Size
-from parade.ink.picture import Picture, channels, resized, size_of, widened
+from parade.ink.picture import Picture, brightest, channels, resized, size_of, widened
 from parade.ink.trace import pen_width
 
 LONGEST = 3072
@@ -24,7 +24,12 @@ def cleaned_photo(picture: Picture) -> Picture | None:
     if min(size_of(picture)) < 64:
         return None
     samples = cv2.resize(picture, _within(picture, SURVEY), interpolation=cv2.INTER_NEAREST)
-    if (channels(picture) == 4 and np.mean(samples[..., 3] < 250) > 0.02) or _varied(samples).mean() < 0.2:
+    if channels(picture) == 4 and np.mean(samples[..., 3] < 250) > 0.02:
+        return None
+    # A digital ground has neither grain nor a gradient: it varies only beside lines, and there by much.
+    spread = _range(samples, 7)
+    varied = spread > 1
+    if varied.mean() < 0.2 or np.mean(varied & (spread < 2 * ROUGHEST)) < 0.025:
         return None
     step = -(-max(size_of(picture)) // LONGEST)
     width, height = (max(1, side // step) for side in size_of(picture))
@@ -39,11 +44,7 @@ def cleaned_photo(picture: Picture) -> Picture | None:
     lit = cv2.morphologyEx(small, cv2.MORPH_CLOSE, _disc(BROADEST))
     paper, sheet = _paper(lit)
     bare = paper & (cv2.erode(small, _disc(7)) > 0.8 * lit).all(2)
-    if (
-        not _is_sheet(lit, paper, sheet)
-        or bare.sum() < 0.1 * bare.size
-        or _varied(samples)[bare].mean() < 0.3
-    ):
+    if not _is_sheet(lit, paper, sheet) or bare.sum() < 0.1 * bare.size or varied[bare].mean() < 0.3:
         return None
     ink = _ink(rgb, _light(small, lit, paper), sheet)
     return None if ink is None else ink if is_chalk else 255 - ink
@@ -62,11 +63,6 @@ def _disc(side: int) -> Array:
 def _range(picture: Array, side: int) -> Array:
     gap = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((side, side), np.uint8))
     return np.asarray(gap if gap.ndim == 2 else np.maximum.reduce(cv2.split(gap)))
-
-
-def _varied(samples: Picture) -> Array:
-    """Where there is grain or a gradient. A digital ground has neither."""
-    return _range(samples, 7) > 1
 
 
 def _paper(lit: Picture) -> tuple[Array, Array]:
@@ -138,7 +134,7 @@ def _ink(rgb: Picture, light: Array, sheet: Array) -> Picture | None:
     rgb = cv2.GaussianBlur(rgb, (0, 0), max(0.5, max(size) / 2400))
     taken = 255 - cv2.divide(rgb, cv2.resize(light.clip(1, 255).round().astype(np.uint8), size), scale=255)
     on_sheet = cv2.resize(sheet.view(np.uint8), size, interpolation=cv2.INTER_NEAREST)
-    dark = np.maximum.reduce(cv2.split(taken)) * on_sheet
+    dark = brightest(taken) * on_sheet
     grain = 2.5 * np.percentile(dark[::3, ::3][on_sheet[::3, ::3] > 0], 70) + 8
     if grain > ROUGHEST or (dark > 2 * grain).sum() < 16:
         return None

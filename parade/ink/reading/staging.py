@@ -5,8 +5,6 @@ from itertools import pairwise, permutations
 
 import cv2
 import numpy as np
-from scipy.ndimage import binary_fill_holes
-from skimage.morphology import skeletonize
 
 from parade.errors import ParadeError
 from parade.ink.colouring import TINT, is_colouring
@@ -14,12 +12,14 @@ from parade.ink.geometry import Array
 from parade.ink.picture import (
     FAINT,
     Picture,
-    blank,
     channels,
     difference,
+    enclosed,
     flattened,
     narrowed,
+    off_paper,
     paper_of,
+    positions,
     premultiplied,
     resized,
     size_of,
@@ -28,6 +28,7 @@ from parade.ink.picture import (
 )
 from parade.ink.reading.align import homography, registered
 from parade.ink.reading.pages import Page, is_painted
+from parade.ink.thinning import thinned
 
 KEPT = 0.5
 """A stage that has this share of the earlier one's ink shows that stage. It may hide the rest."""
@@ -39,10 +40,9 @@ def kept(before: Page, after: Page) -> float:
         return 0
     count = max(channels(before.picture), channels(after.picture))
     old, new = (flattened(widened(page.picture, count)) for page in (before, after))
-    paper = blank(size_of(old), paper_of(old))
     # Against the earlier paper, since colour may fill the later page to its edges.
-    still = difference(new, paper)[before.marks] > 0.5 * difference(old, paper)[before.marks]
-    return float(still.mean())
+    was, now = (off_paper(picture, paper_of(old))[before.marks] for picture in (old, new))
+    return float(np.mean(now > was // 2))
 
 
 def continues(before: Page, after: Page) -> bool:
@@ -104,7 +104,7 @@ def amount(page: Page) -> float:
     if not page.is_photo:
         return float(page.marks.mean()) + is_painted(page.picture)
     # The lines' length, in pen widths.
-    return float(skeletonize(page.marks).sum()) ** 2 / max(int(page.marks.sum()), 1)
+    return float(thinned(page.marks).sum()) ** 2 / max(int(page.marks.sum()), 1)
 
 
 def _leaning(pages: Sequence[Page]) -> Array:
@@ -121,9 +121,9 @@ def dependence(layer: Page, base: Page) -> tuple[float, float]:
     """The share of a layer's line ends that rest on another layer, and of its ink that lies inside that."""
     marks, under = (resized(page.marks.astype(np.float32), (384, 384)) > 0.1 for page in (layer, base))
     near = cv2.dilate(under.view(np.uint8), None, iterations=2) > 0
-    lines = skeletonize(marks).view(np.uint8)
+    lines = thinned(marks).astype(np.uint8)
     ends = (cv2.boxFilter(lines, -1, (3, 3), normalize=False) == 2) & (lines > 0)
-    inside = binary_fill_holes(near) & ~near
+    inside = enclosed(near) & ~near
     return near[ends].sum() / (ends.sum() + 1), inside[marks].sum() / (marks.sum() + 1)
 
 
@@ -158,7 +158,7 @@ def stages_of(pages: Sequence[Page], alone: Sequence[bool]) -> tuple[tuple[Pictu
 def _adds(before: Picture, after: Picture) -> bool:
     """Whether there is ink or colour where there was paper, away from the ringing of a JPEG's lines."""
     before, after = flattened(before), flattened(after)
-    bare = cv2.dilate(difference(before, blank(size_of(before), paper_of(before))), None) <= FAINT
+    bare = cv2.dilate(off_paper(before), None) <= FAINT
     change = difference(after, before) * bare
     return bool(np.count_nonzero(change > 2 * FAINT) >= 4 or cv2.erode(change, None).max() > TINT)
 
@@ -186,7 +186,7 @@ def _is_in_place(before: Page, after: Page) -> bool:
 
 
 def _points(page: Page) -> Array:
-    return np.argwhere(page.marks)[None, ::16, ::-1].astype(np.float32)
+    return positions(page.marks)[None, ::16].astype(np.float32)
 
 
 def _map(before: Page, after: Page) -> Array:
@@ -232,6 +232,5 @@ def _overlaid(stage: Picture, layer: Picture) -> Picture:
 def _merged(stage: Picture, layer: Picture) -> Picture:
     """Of two pictures on paper, each pixel from the one that has more ink there."""
     below, above = alike([flattened(stage), flattened(layer)])
-    paper = blank(size_of(below), paper_of(below))
-    stronger = difference(above, paper) > difference(below, paper)
+    stronger = off_paper(above, paper_of(below)) > off_paper(below)
     return np.where(stronger if below.ndim == 2 else stronger[..., None], above, below)
