@@ -14,7 +14,7 @@ import numpy as np
 from parade.augment.warp import lattice
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import Array, Frame, as_complex, bounds
-from parade.ink.picture import ink_of
+from parade.ink.picture import enclosed, marks_of
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -62,19 +62,13 @@ def on_plane(drawing: Drawing, canvas: Array) -> Array:
 
 @per_drawing
 def ink_map(drawing: Drawing, stage: int) -> Array:
-    return on_plane(drawing, (ink_of(drawing.stages[stage]) > 0.5).astype(np.float32)) > 0.1
+    return on_plane(drawing, marks_of(drawing.stages[stage]).astype(np.float32)) > 0.1
 
 
 def distance_to(marked: Array) -> Array:
     """From each point of the plane to the nearest marked one."""
     cells = cv2.distanceTransform((~marked).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
     return np.asarray(np.minimum(cells, 1e3) * np.float32(CELL))
-
-
-def enclosed(marked: Array) -> Array:
-    """The marks, and all that they surround."""
-    _, labels = cv2.connectedComponents(np.pad(~marked, 1, constant_values=True).view(np.uint8), None, 4)
-    return np.asarray(labels[1:-1, 1:-1] != labels[0, 0])
 
 
 def free_marks(marked: Array) -> Array:
