@@ -7,8 +7,7 @@ import numpy as np
 
 from parade.augment.foreign import albumentations
 from parade.augment.recipe import EXPRESSIVE, Recipe
-from parade.augment.resample import Placement, place, remapped, warp_stages
-from parade.augment.tiles import Source
+from parade.augment.resample import Placement, place, tiling, warp_stages
 from parade.augment.warp import Chain, lattice
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import Array, Frame, as_points, bounds
@@ -49,12 +48,12 @@ class Warped(_Dual):  # type: ignore[misc]
                 warped = warp_stages(Drawing("image", (picture,)), placement, self.keep_pen)[0]
                 return warped.reshape(img.shape)
         rim = np.concatenate([img[0], img[-1], img[:, 0], img[:, -1]])
-        return _remapped(img, placement, cv2.INTER_LINEAR, np.median(rim, axis=0).astype(img.dtype))
+        return tiling(placement).remapped(img, cv2.INTER_LINEAR, np.median(rim, axis=0).astype(img.dtype))
 
     def apply_to_mask(self, mask: Array, placement: Placement, **params: Any) -> Array:
         # By pixel number, since OpenCV takes only some types of mask.
         numbers = np.arange(1, mask.shape[0] * mask.shape[1] + 1, dtype=np.float64).reshape(mask.shape[:2])
-        taken = _remapped(numbers, placement, cv2.INTER_NEAREST, np.zeros(1)).astype(np.intp)
+        taken = tiling(placement).remapped(numbers, cv2.INTER_NEAREST, np.zeros(1)).astype(np.intp)
         rows = mask.reshape(-1, *mask.shape[2:])
         return np.asarray(np.concatenate([np.zeros_like(rows[:1]), rows])[taken])
 
@@ -83,7 +82,3 @@ def _as_picture(image: Array) -> Picture:
     if image.dtype != np.uint8:
         image = cv2.normalize(image.astype(np.float32), None, 0, 255, cv2.NORM_MINMAX).astype(np.uint8)
     return flattened(image) if channels(image) in (3, 4) else np.atleast_3d(image).min(2)
-
-
-def _remapped(image: Array, placement: Placement, method: int, fill: Array) -> Array:
-    return remapped(Source.of([image], [fill]), size_of(image), placement, method)[0]

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from parade.augment.fields import Flow, Grid
+from parade.augment.fields import Flow, elastic
 from parade.augment.figure import CELL, PLANE, REACH, Anatomy, anatomy_of, frame_of, per_drawing
 from parade.augment.homeomorphisms import Bend, Bulge, Crease, Disc, Sigmoid, Swirl, Taper, Wave, Zigzag
 from parade.augment.recipe import Recipe
@@ -111,7 +111,7 @@ def _bold(asked: _Request) -> list[Warp]:
 
 def _shaky(asked: _Request) -> list[Warp]:
     # Three passes, since one grid this fine would be held back to keep it from folding.
-    return [Grid(asked.rng.normal(0, 0.008 * abs(asked.amount), (n, n, 2))) for n in (45, 38, 31)]
+    return [elastic(asked.rng.normal(0, 0.008 * abs(asked.amount), (n, n, 2))) for n in (45, 38, 31)]
 
 
 def _curly(asked: _Request) -> list[Warp]:

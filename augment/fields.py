@@ -4,50 +4,82 @@ Tables are square, complex, and span -`reach` to `reach`. Past their edge, the e
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
-import cv2
 import numpy as np
 
-from parade.augment.warp import Warp, lattice
-from parade.ink.geometry import Array, as_complex, as_points
+from parade.augment.warp import GRAIN, Warp, lattice
+from parade.ink.compiled import kernel
+from parade.ink.geometry import Array, as_points
 
 PRECISION = 1e-4
 """Of numeric inverses, in half-sizes of the figure."""
-ROW = 32_000
-"""OpenCV looks up fewer than 32,767 positions a row."""
+
+f32 = np.float32
 
 
-def _between(table: Array, at: Array) -> Array:
-    """Bilinear values of a padded table at a contiguous (1, N, 1) row of complex positions, in cells."""
-    if not 0 < at.shape[1] <= ROW:
-        parts = [_between(table, at[:, start : start + ROW]) for start in range(0, at.shape[1], ROW)]
-        return np.concatenate([at[:, :0], *parts], 1)
-    found: Array = cv2.remap(table, at.view(np.float32), None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-    return found.view(np.complex64)[..., :1]
+@kernel
+def _between(table: Array, reach: float, z: complex) -> complex:
+    """The table's bilinear value at a point."""
+    last = len(table) - 1
+    middle, scale, most = f32(last / 2), f32(last / (2 * reach)), f32(last * (1 - 2e-7))
+    x, y = z.real * scale + middle, z.imag * scale + middle
+    x, y = min(x, most) if x > 0 else f32(0), min(y, most) if y > 0 else f32(0)
+    row, column, one = np.uintp(np.int32(y)), np.uintp(np.int32(x)), np.uintp(1)
+    x, y = x - f32(np.int32(x)), y - f32(np.int32(y))
+    a, b = table[row, column], table[row, column + one]
+    c, d = table[row + one, column], table[row + one, column + one]
+    wd = x * y
+    wa, wb, wc = f32(1) - x - y + wd, x - wd, y - wd
+    return complex(
+        a.real * wa + b.real * wb + c.real * wc + d.real * wd,
+        a.imag * wa + b.imag * wb + c.imag * wc + d.imag * wd,
+    )
 
 
-def _padded(table: Array) -> Array:
-    """To four channels. With two, OpenCV is slower, and rounds positions to a 32nd of a cell."""
-    return np.stack([table, np.zeros_like(table)], -1).astype(np.complex64).view(np.float32)
+@kernel
+def _displaced(table: Array, reach: float, z: Array, sign: float, rounds: int) -> Array:
+    """Rounds of w <- z + sign table(w)."""
+    moved = z.copy()
+    for _ in range(rounds):
+        for i in range(len(z)):
+            moved[i] = z[i] + _between(table, reach, moved[i]) * f32(sign)
+    return moved
 
 
-def steepest(across: Array, down: Array) -> float:
-    """The largest singular value among Jacobians, from their complex derivatives by x and by y."""
-    turned = 1j * down
-    return float((np.abs(across - turned) + np.abs(across + turned)).max()) / 2
+@kernel
+def _followed(table: Array, reach: float, z: Array, time: float, steps: int) -> Array:
+    """By the midpoint rule."""
+    moved, step = z.copy(), f32(time / steps)
+    for _ in range(steps):
+        for i in range(len(z)):
+            halfway = moved[i] + _between(table, reach, moved[i]) * (step / f32(2))
+            moved[i] += _between(table, reach, halfway) * step
+    return moved
 
 
-def _slope(table: Array, reach: float) -> float:
-    corner = table[:-1, :-1]
-    return steepest(table[:-1, 1:] - corner, table[1:, :-1] - corner) * (len(table) - 1) / (2 * reach)
+@kernel
+def _slope(table: Array, reach: float, stride: int) -> float:
+    """The largest singular value among the Jacobians of every so many cells."""
+    last, most = len(table) - 1, 0.0
+    for row in range(0, last + 1, stride):
+        for column in range(0, last + 1, stride):
+            i, j = min(row, last - 1), min(column, last - 1)
+            across, down = table[i, j + 1] - table[i, j], (table[i + 1, j] - table[i, j]) * 1j
+            a, b = across - down, across + down
+            most = max(most, np.sqrt((a * a.conjugate()).real) + np.sqrt((b * b.conjugate()).real))
+    return most * last / (4 * reach)
+
+
+def _complex(z: Array) -> Array:
+    return np.ascontiguousarray(z, np.complex64)
 
 
 @dataclass(frozen=True, eq=False)
 class _Tabled(Warp):
-    cells: Array
-    """The vectors, padded, and measured in cells."""
+    table: Array
     reach: float
     slope: float
     spacing: float
@@ -55,21 +87,14 @@ class _Tabled(Warp):
 
     @property
     def grain(self) -> float:
-        return min(super().grain, self.spacing)
+        return min(GRAIN, self.spacing)
 
     @property
     def is_identity(self) -> bool:
-        return self.slope < 1e-4 and bool(np.abs(self.cells).max() < 1e-3)
+        return self.slope < 1e-4 and bool(np.abs(self.table).max() < 2e-5)
 
-    def _to_cells(self, z: Array) -> Array:
-        middle = (len(self.cells) - 1) / 2
-        return np.ascontiguousarray(
-            z * (middle / self.reach) + complex(middle, middle), np.complex64
-        ).reshape(1, -1, 1)
-
-    def _moved(self, z: Array, by: Array) -> Array:
-        moved: Array = z + by.reshape(z.shape) * (2 * self.reach / (len(self.cells) - 1))
-        return moved
+    def _by(self, move: Callable[..., Array], z: Array, direction: float, rounds: int) -> Array:
+        return move(self.table, self.reach, _complex(z).ravel(), direction, rounds).reshape(z.shape)
 
 
 class Field(_Tabled):
@@ -78,40 +103,22 @@ class Field(_Tabled):
     Their slope is below 1, so the map cannot fold, and its inverse is the limit of a contraction.
     """
 
-    STEEPEST = 0.85
-
     @classmethod
-    def of(cls, table: Array, reach: float) -> "Field":
-        """A table steep enough to risk a fold is scaled down."""
-        slope, cell = _slope(table, reach), 2 * reach / (len(table) - 1)
-        tamed = min(1, cls.STEEPEST / max(slope, 1e-9))
-        return cls(_padded(table * (tamed / cell)), reach, slope * tamed, cell)
+    def of(cls, table: Array, reach: float, steepest: float = 0.85, stride: int = 1) -> "Field":
+        """A table steep enough to risk a fold is scaled down. It is smooth over `stride` cells."""
+        table = _complex(table)
+        slope = _slope(table, reach, stride)
+        if slope > steepest:
+            table, slope = table * f32(steepest / slope), steepest
+        return cls(table, reach, slope, 2 * reach * max(1, 0.8 * stride) / (len(table) - 1))
 
     def pull(self, z: Array) -> Array:
-        return self._moved(z, _between(self.cells, self._to_cells(z)))
+        return self._by(_displaced, z, 1.0, 1)
 
     def push(self, z: Array) -> Array:
-        at = self._to_cells(z)
-        by = _between(self.cells, at)
         # The first guess is out by about a tenth of the slope; each round multiplies that by the slope.
-        for _ in range(round(math.log(30 * PRECISION) / math.log(max(self.slope, 1e-9)))):
-            by = _between(self.cells, at - by)
-        return self._moved(z, -by)
-
-
-class Grid(Field):
-    """Elastic deformation: a cubic spline through (nodes, nodes, 2) displacements, as x and y."""
-
-    STEEPEST = 0.6
-
-    def __init__(self, displacements: Array, reach: float = 1.25) -> None:
-        nodes, count = as_complex(displacements), len(displacements)
-        values, values_t, few, few_slopes = _spline_basis(count)
-        slope = steepest(few @ nodes @ few_slopes.T, few_slopes @ nodes @ few.T) / (2 * reach)
-        tamed = min(1, self.STEEPEST / max(slope, 1e-9))
-        rows = (nodes * (tamed * (len(values) - 1) / (2 * reach))) @ values_t
-        cells = (values @ rows.view(np.float32)).reshape(len(values), -1, 4)
-        super().__init__(cells, reach, slope * tamed, 2 * reach / (count - 1) / 5)
+        rounds = round(math.log(30 * PRECISION) / math.log(max(self.slope, 1e-9)))
+        return self._by(_displaced, z, -1.0, 1 + rounds)
 
 
 class Flow(_Tabled):
@@ -119,23 +126,27 @@ class Flow(_Tabled):
 
     @classmethod
     def of(cls, velocity: Array, reach: float) -> "Flow":
-        cell = 2 * reach / (len(velocity) - 1)
-        return cls(_padded(velocity / cell), reach, _slope(velocity, reach), cell)
+        table = _complex(velocity)
+        return cls(table, reach, _slope(table, reach, 1), 2 * reach / (len(table) - 1))
+
+    @property
+    def _steps(self) -> int:
+        """Each too short for one point to overtake another."""
+        return 6 + math.ceil(3 * self.slope)
 
     def push(self, z: Array) -> Array:
-        return self._followed(z, 1)
+        return self._by(_followed, z, 1.0, self._steps)
 
     def pull(self, z: Array) -> Array:
-        return self._followed(z, -1)
+        return self._by(_followed, z, -1.0, self._steps)
 
-    def _followed(self, z: Array, time: float) -> Array:
-        """By the midpoint rule, in steps too short for one point to overtake another."""
-        steps = 6 + math.ceil(3 * self.slope)
-        start = at = self._to_cells(z)
-        for _ in range(steps):
-            halfway = at + _between(self.cells, at) * (time / steps / 2)
-            at = at + _between(self.cells, halfway) * (time / steps)
-        return self._moved(z, at - start)
+
+def elastic(displacements: Array, reach: float = 1.25) -> Field:
+    """Elastic deformation: a cubic spline through (nodes, nodes, 2) displacements, as x and y."""
+    count = len(displacements)
+    down, across = _spline_basis(count)
+    table = down @ (displacements.astype(f32).reshape(count, -1) @ across)
+    return Field.of(table.view(np.complex64), reach, 0.6, len(table) // (4 * count - 4))
 
 
 def thin_plate(sources: Array, targets: Array, reach: float = 1.6) -> Field:
@@ -152,12 +163,9 @@ def thin_plate(sources: Array, targets: Array, reach: float = 1.6) -> Field:
 
 
 @cache
-def _spline_basis(nodes: int) -> tuple[Array, ...]:
-    """Matrices from node values to a finely sampled cubic spline with level ends, and its padded transpose.
-
-    Then, at a few points in each cell, to the spline and to its slope by the grid's whole side.
-    """
-    at = np.linspace(0, nodes - 1, max(96, 8 * (nodes - 1)) + 1)
+def _spline_basis(nodes: int) -> tuple[Array, Array]:
+    """From node values to a finely sampled cubic spline with level ends: for columns, and rows of x, y."""
+    at = np.linspace(0, nodes - 1, max(72 if nodes <= 5 else 96, 8 * (nodes - 1)) + 1)
 
     def b_splines(at: Array) -> Array:
         gap = np.abs(at[:, None] - np.arange(-1, nodes + 1))
@@ -168,9 +176,4 @@ def _spline_basis(nodes: int) -> tuple[Array, ...]:
         return mirrored
 
     values = b_splines(at) @ np.linalg.inv(b_splines(np.arange(nodes)))
-    slopes, stride = np.gradient(values, 1 / (len(at) - 1), axis=0), len(at) // (4 * nodes - 4)
-    wide = (
-        np.ascontiguousarray(part, np.complex64)
-        for part in (np.kron(values.T, [1, 0]), values[::stride], slopes[::stride])
-    )
-    return values.astype(np.float32), *wide
+    return values.astype(f32), np.kron(values.T, np.eye(2)).astype(f32)

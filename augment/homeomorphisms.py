@@ -4,11 +4,16 @@ import cmath
 import math
 from abc import abstractmethod
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
-from parade.augment.warp import Warp
+from parade.augment.warp import GRAIN, Warp
+from parade.ink.compiled import kernel
 from parade.ink.geometry import Array
+
+Plane: TypeAlias = tuple[Array, Array]
+"""The x and the y of some points."""
 
 
 @dataclass(frozen=True)
@@ -24,76 +29,93 @@ class Placed(Warp):
     radius: float = 1.0
     angle: float = 0.0
 
+    @staticmethod
     @abstractmethod
-    def there(self, z: Array) -> Array:
-        """The map at the origin, unturned, at radius 1."""
-
-    def back(self, z: Array) -> Array:
-        """The inverse of `there`. For every shape here, that is the opposite amount."""
-        return type(self)(-self.amount).there(z)
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        """The map at the origin, unturned, at radius 1. The opposite amount is its inverse."""
 
     @property
     def grain(self) -> float:
-        return super().grain * min(1, self.radius)
+        return GRAIN * min(1, self.radius)
 
     @property
     def is_identity(self) -> bool:
         return self.amount == 0
 
     def push(self, z: Array) -> Array:
-        centre, unit = complex(self.x, self.y), cmath.rect(self.radius, math.radians(self.angle))
-        return self.there((z - centre) * (1 / unit)) * unit + centre
+        return self._applied(z, self.amount)
 
     def pull(self, z: Array) -> Array:
+        return self._applied(z, -self.amount)
+
+    def _applied(self, z: Array, amount: float) -> Array:
         centre, unit = complex(self.x, self.y), cmath.rect(self.radius, math.radians(self.angle))
-        return self.back((z - centre) * (1 / unit)) * unit + centre
+        x, y = self.shape(*_apart(z.ravel(), centre, 1 / unit), float(amount))
+        return _together(x, y, unit, centre).reshape(z.shape)
 
 
-def _turned(z: Array, angle: Array) -> Array:
-    """z exp(i angle); NumPy's complex exponential is several times slower than this."""
-    turn = np.empty_like(z)
-    turn.real, turn.imag = np.cos(angle), np.sin(angle)
-    turned: Array = z * turn
-    return turned
+@kernel
+def _apart(z: Array, centre: complex, unit: complex) -> Plane:
+    """(z - centre) unit, as x and y, on which NumPy is several times faster than on complex numbers."""
+    x, y = np.empty(len(z), np.float32), np.empty(len(z), np.float32)
+    for i in range(len(z)):
+        moved = (z[i] - np.complex64(centre)) * np.complex64(unit)
+        x[i], y[i] = moved.real, moved.imag
+    return x, y
 
 
-def _xy(x: Array, y: Array) -> Array:
-    z = np.empty(x.shape, np.complex64)
-    z.real, z.imag = x, y
+@kernel
+def _together(x: Array, y: Array, unit: complex, centre: complex) -> Array:
+    z = np.empty(len(x), np.complex64)
+    for i in range(len(x)):
+        z[i] = complex(x[i], y[i]) * np.complex64(unit) + np.complex64(centre)
     return z
+
+
+def _turned(x: Array, y: Array, angle: Array) -> Plane:
+    cos, sin = np.cos(angle), np.sin(angle)
+    return x * cos - y * sin, x * sin + y * cos
+
+
+def _radius(x: Array, y: Array) -> Array:
+    radius: Array = np.sqrt(x * x + y * y)
+    return radius
 
 
 @dataclass(frozen=True)
 class Swirl(Placed):
     """Turns the middle clockwise and leaves the rim."""
 
-    def there(self, z: Array) -> Array:
-        return _turned(z, 0.7 * self.amount * np.exp(-2 * np.abs(z) ** 2))
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return _turned(x, y, 0.7 * amount * np.exp(-2 * (x * x + y * y)))
 
 
 @dataclass(frozen=True)
 class Bend(Placed):
     """Curls whatever stands out from the centre, more the farther it reaches, like a stem in wind."""
 
-    def there(self, z: Array) -> Array:
-        return _turned(z, 0.35 * self.amount * np.abs(z))
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return _turned(x, y, 0.35 * amount * _radius(x, y))
 
 
 @dataclass(frozen=True)
 class Taper(Placed):
     """Wide below and narrow above, like a pear."""
 
-    def there(self, z: Array) -> Array:
-        return _xy(z.real * np.exp(0.45 * self.amount * np.tanh(z.imag)), z.imag)
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return x * np.exp(0.45 * amount * np.tanh(y)), y
 
 
 @dataclass(frozen=True)
 class Wave(Placed):
     """Sways from side to side, once in every two radii of height."""
 
-    def there(self, z: Array) -> Array:
-        swayed: Array = z + 0.12 * self.amount * np.sin(math.pi * z.imag)
-        return swayed
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return x + 0.12 * amount * np.sin(math.pi * y), y
 
 
 def _stretched(t: Array, gain: float) -> Array:
@@ -110,44 +132,49 @@ def _stretched(t: Array, gain: float) -> Array:
 class Sigmoid(Placed):
     """Lengthens one level band and moves the rest apart: a longer neck, or shorter legs."""
 
-    def there(self, z: Array) -> Array:
-        return _xy(z.real, _stretched(2.5 * z.imag, 2**self.amount) / 2.5)
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return x, _stretched(2.5 * y, 2**amount) / 2.5
 
 
 @dataclass(frozen=True)
 class Bulge(Placed):
     """Swells the middle, as under a lens. A negative amount pinches it."""
 
-    def there(self, z: Array) -> Array:
-        r = 2.5 * np.abs(z) + 1e-9
-        magnified: Array = z * (_stretched(r, 1.7**self.amount) / r)
-        return magnified
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        r = 2.5 * _radius(x, y) + 1e-9
+        gain = _stretched(r, 1.7**amount) / r
+        return x * gain, y * gain
 
 
 @dataclass(frozen=True)
 class Pinch(Bulge):
     """Draws the middle in."""
 
-    def there(self, z: Array) -> Array:
-        return Bulge(-self.amount).there(z)
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return Bulge.shape(x, y, -amount)
 
 
 @dataclass(frozen=True)
 class Power(Placed):
     """Height, counted from well above the figure, to a power: a large head on short legs."""
 
-    def there(self, z: Array) -> Array:
-        height = np.clip((z.imag + 2) / 4, 0, 1)
-        return _xy(z.real, z.imag + 4 * (height ** (0.6**self.amount) - height))
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        height = np.clip((y + 2) / 4, 0, 1)
+        return x, y + 4 * (height ** (0.6**amount) - height)
 
 
 @dataclass(frozen=True)
 class Radial(Placed):
     """r -> r^p inside the unit disc: a small centre with long petals. Amount 2 is Greene's r^3."""
 
-    def there(self, z: Array) -> Array:
-        drawn_in: Array = z * np.clip(np.abs(z), 1e-9, 1) ** (3 ** (self.amount / 2) - 1)
-        return drawn_in
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        gain = np.clip(_radius(x, y), 1e-9, 1) ** (3 ** (amount / 2) - 1)
+        return x * gain, y * gain
 
     @property
     def grain(self) -> float:
@@ -161,22 +188,23 @@ class Moebius(Placed):
     It is (z - a) / (1 - conj(a) z) on a disc of two radii. Points beyond follow the disc's rim.
     """
 
-    def there(self, z: Array) -> Array:
-        a, scale = -1j * math.tanh(0.35 * self.amount), np.maximum(np.abs(z), 2)
-        slid: Array = (z - a * scale) / (1 - a.conjugate() * z / scale)
-        return slid
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        z, a, scale = x + 1j * y, -1j * math.tanh(0.35 * amount), np.maximum(_radius(x, y), 2)
+        slid = (z - a * scale) / (1 - a.conjugate() * z / scale)
+        return slid.real.copy(), slid.imag.copy()
 
 
 @dataclass(frozen=True)
 class Disc(Placed):
     """Square to disc: draws the corners in, along their rays. A negative amount squares a circle."""
 
-    def there(self, z: Array) -> Array:
-        x, y = z.real**2 + 1e-12, z.imag**2 + 1e-12
-        share = x / (x + y)
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        share = (x * x + 1e-12) / (x * x + y * y + 2e-12)
         # The 6-norm over the 2-norm: a square's own norm, less the creases along its diagonals.
-        rounded: Array = z * (share**3 + (1 - share) ** 3) ** (self.amount / 6)
-        return rounded
+        gain = (share**3 + (1 - share) ** 3) ** (amount / 6)
+        return x * gain, y * gain
 
     @property
     def grain(self) -> float:
@@ -187,9 +215,9 @@ class Disc(Placed):
 class Zigzag(Placed):
     """A wave with corners, like a bolt of lightning."""
 
-    def there(self, z: Array) -> Array:
-        jagged: Array = z + 0.1 * self.amount * (np.abs(4 * z.imag % 2 - 1) - 0.5)
-        return jagged
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return x + 0.1 * amount * (np.abs(4 * y % 2 - 1) - 0.5), y
 
     @property
     def grain(self) -> float:
@@ -200,9 +228,9 @@ class Zigzag(Placed):
 class Crease(Placed):
     """Presses a V down into the middle, as in a frown."""
 
-    def there(self, z: Array) -> Array:
-        creased: Array = z + 0.5j * self.amount * np.exp(-2 * np.sqrt(z.real**2 + 0.004))
-        return creased
+    @staticmethod
+    def shape(x: Array, y: Array, amount: float) -> Plane:
+        return x, y + 0.5 * amount * np.exp(-2 * np.sqrt(x * x + 0.004))
 
     @property
     def grain(self) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from parade.augment.fields import Grid, thin_plate
+from parade.augment.fields import elastic, thin_plate
 from parade.augment.homeomorphisms import HOMEOMORPHISMS
 from parade.augment.warp import Chain, Linear, Warp, lattice
 from parade.errors import ParadeError, require_range
@@ -32,7 +32,10 @@ class Steps(Recipe):
     steps: tuple[Recipe, ...] = ()
 
     def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
-        return Chain(tuple(step.sample(rng, strength, drawing) for step in self.steps))
+        return Chain(tuple([step.sample(rng, strength, drawing) for step in self.steps]))
+
+    def __rshift__(self, other: Recipe) -> "Steps":
+        return Steps((*self.steps, other))
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class Affine(Recipe):
             require_range(name, getattr(self, name), 0, most)
 
     def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
-        turn, wide, tall, lean, dx, dy = (rng.uniform(-1, 1, 6) * strength).tolist()
+        turn, wide, tall, lean, dx, dy = _either_way(rng, 6, strength)
         facing = -1 if rng.random() < self.flip and strength else 1
         cos, sin = math.cos(math.radians(self.rotate * turn)), math.sin(math.radians(self.rotate * turn))
         sx, sy = facing * (1 + self.stretch) ** wide, (1 + self.stretch) ** tall
@@ -79,7 +82,7 @@ class Elastic(Recipe):
         require_range("nodes", self.nodes, 2, 64)
 
     def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
-        return Grid(rng.normal(0, self.strength * strength, (self.nodes, self.nodes, 2)))
+        return elastic(rng.normal(0, self.strength * strength, (self.nodes, self.nodes, 2)))
 
 
 @dataclass(frozen=True)
@@ -114,7 +117,7 @@ class Homeomorphism(Recipe):
             raise ParadeError(f"kinds is {list(self.kinds)}; choose from {', '.join(HOMEOMORPHISMS)}.")
 
     def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
-        kind, size, x, y, radius, angle = rng.uniform(-1, 1, 6).tolist()
+        kind, size, x, y, radius, angle = _either_way(rng, 6)
         amount = math.copysign(0.4 + 0.6 * abs(size), size) * self.strength * strength
         warp = HOMEOMORPHISMS[self.kinds[int(abs(kind) * len(self.kinds)) % len(self.kinds)]]
         # Mostly upright, as figures are; now and then on its side.
@@ -146,6 +149,10 @@ class Standing(Recipe):
         left, right = warp.push(np.array([-0.4 + 0.9j, 0.4 + 0.9j], np.complex64)).tolist()
         turn = abs(right - left) / (right - left) * math.copysign(1, (right - left).real)
         return warp >> Linear.of(turn)
+
+
+def _either_way(rng: Generator, count: int, most: float = 1.0) -> list[float]:
+    return [(2 * value - 1) * most for value in rng.random(count).tolist()]
 
 
 EXPRESSIVE = Standing(

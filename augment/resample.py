@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 import cv2
@@ -10,8 +11,9 @@ import numpy as np
 
 from parade.augment.figure import figure_frame as figure_frame
 from parade.augment.figure import frame_of, per_drawing
-from parade.augment.tiles import Source
-from parade.augment.warp import Linear, Warp
+from parade.augment.tiles import Source, Tiling
+from parade.augment.warp import Warp, affine
+from parade.ink.compiled import kernel
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import Array, Frame, Size, as_complex, bounds
 from parade.ink.layer import Layer, Stack
@@ -89,9 +91,13 @@ def place(drawing: Drawing, warp: Warp, size: Size | None = None) -> Placement:
     return Placement(to_figure, warp, to_canvas, size, pen_scale)
 
 
+@kernel
 def _box(z: Array) -> Box:
-    x, y = z.real, z.imag
-    return float(x.min()), float(y.min()), float(x.max()), float(y.max())
+    left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
+    for point in z:
+        left, right = min(left, point.real), max(right, point.real)
+        top, bottom = min(top, point.imag), max(bottom, point.imag)
+    return left, top, right, bottom
 
 
 def warp_layers(drawing: Drawing, placement: Placement) -> list[Layer]:
@@ -140,23 +146,29 @@ def resample(pictures: Sequence[Picture], placement: Placement, paper: Array) ->
     return _pictures(_prepared(pictures, _reduced(size, placement), paper), size, placement)
 
 
-def remapped(source: Source, size: Size, placement: Placement, method: int = cv2.INTER_LINEAR) -> list[Array]:
-    """Images through the map. `size` is that of the canvas that they cover, whatever their resolution."""
-    width, height = size_of(source.clearance)
-    onward, back = placement.to_canvas.inverse, placement.to_figure.inverse
-    x, y = width / size[0], height / size[1]
-    last = Linear(back.scale * x, 0, 0, back.scale * y, back.x * x - 0.5, back.y * y - 0.5)
-
-    def pull(z: Array) -> Array:
-        return last.push(placement.warp.pull(z * onward.scale + complex(onward.x, onward.y)))
-
+def tiling(placement: Placement, zoom: tuple[float, float] = (1, 1)) -> Tiling:
+    """The map for images with `zoom` pixels, across and down, to each of the drawing's."""
+    outer, inner, warp = placement.to_canvas, placement.to_figure, placement.warp
     # Inside a tile the map is out by the square of its side over the figure's, so the side grows as a root.
-    tile = 2 ** int(math.log2(max(2, placement.warp.grain * math.sqrt(250 * placement.to_canvas.scale))))
-    return source.resampled(pull, placement.size, tile, method)
+    tile = 2 ** int(math.log2(max(2, warp.grain * math.sqrt(250 * outer.scale))))
+    unit, x, y = 1 / outer.scale, zoom[0] / inner.scale, zoom[1] / inner.scale
+    z = affine(_corners(placement.size, tile), unit + 0j, unit * 1j, -unit * complex(outer.x, outer.y))
+    return Tiling(
+        placement.size, tile, affine(warp.pull(z), x + 0j, y * 1j, -complex(inner.x * x, inner.y * y))
+    )
+
+
+@lru_cache(8)
+def _corners(size: Size, tile: int) -> Array:
+    x, y = (np.arange(0, side + tile, tile, dtype=np.float32) for side in size)
+    corners: Array = x + 1j * y[:, None]
+    return corners
 
 
 def _pictures(source: Source, size: Size, placement: Placement) -> list[Picture]:
-    return [straight(picture) for picture in remapped(source, size, placement)]
+    """`size` is that of the canvas that the source covers, whatever its resolution."""
+    width, height = source.size
+    return [straight(p) for p in source.resampled(tiling(placement, (width / size[0], height / size[1])))]
 
 
 def _prepared(pictures: Sequence[Picture], size: Size, paper: Array) -> Source:
@@ -186,10 +198,12 @@ def _grounds(drawing: Drawing, size: Size) -> Source:
 
 def _padding(drawing: Drawing, placement: Placement) -> tuple[int, int, int, int] | None:
     """Top, bottom, left and right, if all that the placement does is add whole pixels of paper."""
+    if not placement.warp.is_identity:
+        return None
     frame = placement.to_figure.then(placement.to_canvas)
     left, top = round(frame.x), round(frame.y)
     right, bottom = placement.size[0] - drawing.size[0] - left, placement.size[1] - drawing.size[1] - top
     drift = abs(frame.scale - 1) * max(drawing.size) + abs(complex(frame.x - left, frame.y - top))
-    if drift > 0.02 or min(left, top, right, bottom) < 0 or not placement.warp.is_identity:
+    if drift > 0.02 or min(left, top, right, bottom) < 0:
         return None
     return top, bottom, left, right

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from parade.ink.compiled import kernel
 from parade.ink.geometry import Array, as_complex, as_points
 
 GRAIN = 0.06
@@ -94,17 +95,24 @@ class Linear(Warp):
         )
 
     def push(self, z: Array) -> Array:
-        return _combine(z, complex(self.xx, self.yx), complex(self.xy, self.yy)) + complex(self.dx, self.dy)
+        return affine(z, complex(self.xx, self.yx), complex(self.xy, self.yy), complex(self.dx, self.dy))
 
     def pull(self, z: Array) -> Array:
         area = self.xx * self.yy - self.xy * self.yx
-        z = z - complex(self.dx, self.dy)
-        return _combine(z, complex(self.yy, -self.yx) / area, complex(-self.xy, self.xx) / area)
+        x_axis, y_axis = complex(self.yy, -self.yx) / area, complex(-self.xy, self.xx) / area
+        return affine(z, x_axis, y_axis, -self.dx * x_axis - self.dy * y_axis)
 
 
-def _combine(z: Array, x_axis: complex, y_axis: complex) -> Array:
-    combined: Array = z * ((x_axis - 1j * y_axis) / 2) + z.conj() * ((x_axis + 1j * y_axis) / 2)
-    return combined
+@kernel
+def affine(z: Array, x_axis: complex, y_axis: complex, origin: complex) -> Array:
+    """origin + x x_axis + y y_axis, in one pass."""
+    mapped = np.empty(z.shape, np.complex64)
+    old, new = z.ravel(), mapped.ravel()
+    a, b, c = np.complex64(x_axis), np.complex64(y_axis), np.complex64(origin)
+    for i in range(len(old)):
+        x, y = old[i].real, old[i].imag
+        new[i] = complex(c.real + x * a.real + y * b.real, c.imag + x * a.imag + y * b.imag)
+    return mapped
 
 
 def lattice(reach: float, count: int) -> Array:

@@ -27,7 +27,7 @@ def as_points(z: Array) -> Array:
 
 def fixed_point(points: Array) -> Array:
     """As OpenCV's drawing functions take them, with `shift=4`."""
-    return np.rint(points * 16 - 8).astype(np.int32)
+    return np.asarray(np.rint(points * 16 - 8), np.int32)
 
 
 def bounds(points: Array) -> tuple[Array, Array]:

@@ -1,26 +1,22 @@
-"""Inking layers: round pens, anti-aliased, at a cost that follows the length of the lines."""
+"""Inking layers on pictures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from parade.ink.colouring import tinted
-from parade.ink.dabs import BROADEST, FINEST, dabbed
-from parade.ink.geometry import Array, Frame, Size, fixed_point
+from parade.ink.geometry import Array, Size, fixed_point
 from parade.ink.layer import Layer, Shape, Strokes
 from parade.ink.picture import Picture, blank, channels, paper_of, premultiplied, size_of, straight, widened
-
-WINDOW_PIXELS = 1 << 16
-"""Segments are stamped in batches of this many pixels, which stay in the processor's cache."""
+from parade.ink.stamp import stamp
 
 
 def render(layer: Layer, size: Size) -> Array:
     """The layer's ink, whatever its colours."""
     ink = np.zeros(size[::-1], np.float32)
-    for pixels, cover in _stamps(layer.strokes, size):
-        np.maximum.at(ink.reshape(-1), pixels, cover)
+    stamp(ink, layer.strokes)
     for shape in layer.fills:
         _fill(ink, shape, [1])
     return ink
@@ -86,11 +82,8 @@ def _coat(strokes: Strokes, size: Size) -> list[_Coat]:
     left, top, right, bottom = max(x, 0), max(y, 0), min(x + width, size[0]), min(y + height, size[1])
     if left >= right or top >= bottom:
         return []
-    if FINEST <= widest <= BROADEST and width * height <= 4 * size[0] * size[1]:
-        cover = dabbed(strokes, widest, (x, y, width, height))[top - y : bottom - y, left - x : right - x]
-    else:
-        shifted = Layer(strokes).framed(Frame(1, -left, -top))
-        cover = cv2.convertScaleAbs(render(shifted, (right - left, bottom - top)), alpha=255)
+    cover = np.zeros((bottom - top, right - left), np.uint8)
+    stamp(cover, strokes, left, top)
     return [_Coat(strokes.colours[0].tolist(), np.s_[top:bottom, left:right], cover)]
 
 
@@ -137,28 +130,3 @@ def _paint(canvas: Picture, cover: Array, colour: list[int]) -> None:
         cv2.add(
             canvas, cv2.merge([cv2.convertScaleAbs(cover, alpha=c / 255) for c in colour[:count]]), canvas
         )
-
-
-def _stamps(strokes: Strokes, size: Size) -> Iterator[tuple[Array, Array]]:
-    """Flat pixel numbers and their coverage, from each pixel's distance to each nearby segment."""
-    if not len(strokes.ids):
-        return
-    widest = float(strokes.widths.max())
-    longest = max(2.0, widest)
-    strokes = strokes.subdivided(longest)
-    side = int(np.ceil(longest + widest + 1))
-    offsets = np.arange(side, dtype=np.float32)[:, None]
-    segments, batch = strokes.segments, max(1, WINDOW_PIXELS // side**2)
-    for start in range(0, len(segments), batch):
-        rows = segments[start : start + batch]
-        (ax, ay), (bx, by) = strokes.points[rows].T, strokes.points[rows + 1].T
-        width = (strokes.widths[rows] + strokes.widths[rows + 1]) / 2
-        # Windows past the border are held inside it, where their pixels are simply too far to ink.
-        x = np.clip(np.floor(np.minimum(ax, bx) - width / 2) + offsets, 0, size[0] - 1)[None]
-        y = np.clip(np.floor(np.minimum(ay, by) - width / 2) + offsets, 0, size[1] - 1)[:, None]
-        dx, dy, px, py = bx - ax, by - ay, x + (0.5 - ax), y + (0.5 - ay)
-        squared_length = dx * dx + dy * dy + 1e-12
-        along = np.clip(px * (dx / squared_length) + py * (dy / squared_length), 0, 1)
-        cover = (width + 1) / 2 - np.sqrt((px - along * dx) ** 2 + (py - along * dy) ** 2)
-        pixels = y.astype(np.intp) * size[0] + x.astype(np.intp)
-        yield pixels.reshape(-1), np.minimum(cover, np.minimum(width, 1)).reshape(-1)

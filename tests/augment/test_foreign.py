@@ -8,7 +8,7 @@ from doodles import beetle, line_width
 
 from parade import Affine, ParadeError
 from parade.augment.compose import Warped
-from parade.augment.fields import Grid
+from parade.augment.fields import elastic
 from parade.augment.foreign import Albumentation, ElasticDeform, albumentations, elasticdeform
 from parade.augment.recipe import EXPRESSIVE, Elastic
 from parade.augment.warp import lattice
@@ -29,7 +29,7 @@ def test_our_grid_is_elasticdeforms_to_a_twentieth_of_a_pixel(nodes):
     y, x = np.mgrid[:256, :256].astype(float)
     theirs = np.dstack(elasticdeform().deform_grid([x, y], moves, order=1, cval=np.nan))
     ours = (
-        Grid(moves[::-1].transpose(1, 2, 0) / unit).inverse(np.dstack([x, y]) / unit - 1.25) + 1.25
+        elastic(moves[::-1].transpose(1, 2, 0) / unit).inverse(np.dstack([x, y]) / unit - 1.25) + 1.25
     ) * unit
     assert np.isnan(theirs).mean() < 0.1
     assert np.nanmax(np.abs(ours - theirs)) < 0.05 < 3 < np.nanmax(np.abs(theirs[..., 0] - x))

@@ -8,7 +8,7 @@ from doodles import beetle, closed_shapes, line_width, picture, share_near
 from scipy import ndimage
 
 from parade.augment.expressions import EXPRESSIONS, Expression
-from parade.augment.fields import Grid, thin_plate
+from parade.augment.fields import elastic, thin_plate
 from parade.augment.foreign import Albumentation, ElasticDeform, albumentations
 from parade.augment.homeomorphisms import HOMEOMORPHISMS, Disc, Moebius, Radial
 from parade.augment.learned import Learned, Toward
@@ -146,7 +146,7 @@ def test_the_grid_is_scipys_cubic_spline():
     points = GRID[24:-24, 24:-24]
     at = (points[..., ::-1].transpose(2, 0, 1) + 1.25) / 2.5 * 4
     expected = np.stack([ndimage.map_coordinates(nodes[..., axis], at, mode="mirror") for axis in (0, 1)], -1)
-    assert np.abs(Grid(nodes).inverse(points) - points - expected).max() < 4e-4
+    assert np.abs(elastic(nodes).inverse(points) - points - expected).max() < 4e-4
 
 
 def test_known_answers():

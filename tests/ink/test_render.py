@@ -45,8 +45,8 @@ def test_a_layer_hides_then_fills():
 
 
 @pytest.mark.parametrize("width", [0.8, 1.6, 4.3, 15.0, 30.0])
-def test_inking_by_dabs_or_by_distance_gives_one_line(width):
+def test_inking_a_picture_gives_the_rendered_line(width):
     layer = line((-10, 20.2), (60.7, 31), (90, 110), (130, 100), pen=Pen(width))
     exact, ink = render(layer, (120, 140)), 1 - inked(np.full((140, 120), 255, np.uint8), [layer]) / 255
-    assert ink.sum() == pytest.approx(exact.sum(), rel=0.04)
-    assert np.abs(ink - exact).max() < 0.25
+    assert ink.sum() == pytest.approx(exact.sum(), rel=0.002)
+    assert np.abs(ink - exact).max() <= 1 / 255
