@@ -74,6 +74,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     else:
         import tensorflow as tf
 
+        # It warns of each new shape.
+        tf.get_logger().setLevel("ERROR")
         # Not XLA, whose large convolutions are no faster on a CPU and cost seconds for each shape.
         call = tf.function(function, autograph=False)
     return lambda *arrays: keras.tree.map_structure(np.asarray, call(*arrays))
