@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from parade.ink.compiled import kernel
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Pen, Strokes
 from parade.ink.nearby import nearest_within
@@ -34,30 +35,59 @@ def edge_points(ink: Array) -> Array:
 
 def centred(paths: list[Array], edges: Array, pen: float) -> Strokes:
     """Smooth strokes with sharp corners and measured widths, from pixel paths and `edge_points`."""
-    strokes = Strokes.of([_evenly_spaced(path, SPACING * pen) for path in paths], Pen(pen))
-    if not len(edges) or not paths:
+    if not paths:
+        return Strokes()
+    strokes = _evenly_spaced(Strokes.of(paths, Pen(pen)), pen)
+    if not len(edges):
         return strokes
-    line = _Line(strokes)
-    z, widths = line.smoothed(as_complex(strokes.points), 1, np.array([], int)), strokes.widths
+    line, edges = _Line(strokes), as_complex(edges)
+    z, widths = line.smoothed(as_complex(strokes.points), 1, line.free), strokes.widths
     for round_ in range(5):
-        rows, along, away = line.nearest(z, as_complex(edges), pen)
-        distance = np.abs(away) + 1e-6
+        middles = (z[line.segments] + z[line.segments + 1]) / 2
+        nearest = nearest_within(as_points(edges), as_points(middles), 1.6 * pen)
+        rows, near = line.segments[nearest[nearest >= 0]], edges[nearest >= 0]
         if round_ == 1:
-            widths = _widths(strokes, rows, 2 * distance, pen)
-        pull = away * (1 - widths[rows] / 2 / distance)
-        both, share = np.concatenate([rows, rows + 1]), np.concatenate([1 - along, along])
-        total = np.zeros_like(z)
-        np.add.at(total, line.same[both], (share * np.tile(pull, 2)).astype(np.complex64))
-        weight = np.bincount(line.same[both], share, len(z)).astype(np.float32)
-        z = z + (total / (weight + 0.3))[line.same]
-        z = line.smoothed(z, 2, line.corners(z))
+            widths = _widths(strokes, rows, 2 * _pulled(z, line.same, widths, rows, near)[1], pen)
+        z = _pulled(z, line.same, widths, rows, near)[0]
+        z = line.smoothed(z, 2, line.free & ~line.corners(z))
     return replace(strokes, points=as_points(z), widths=widths)
 
 
-def _evenly_spaced(path: Array, spacing: float) -> Array:
-    z = as_complex(path)
-    along = np.concatenate([[0], np.cumsum(np.abs(np.diff(z)))])
-    return as_points(np.interp(np.linspace(0, along[-1], max(2, round(along[-1] / spacing) + 1)), along, z))
+def _evenly_spaced(rough: Strokes, pen: float) -> Strokes:
+    z, starts, ends = as_complex(rough.points), rough.starts, rough.ends
+    steps = np.abs(np.diff(z, prepend=z[0]))
+    steps[starts] = 1
+    along = np.cumsum(steps, dtype=float)
+    lengths = along[ends] - along[starts]
+    counts = np.maximum(np.rint(lengths / (SPACING * pen)).astype(np.intp), 1) + 1
+    ids, lasts = np.repeat(np.arange(len(counts), dtype=np.int32), counts), np.cumsum(counts) - 1
+    stops = along[ends][ids] - (lasts[ids] - np.arange(len(ids))) * (lengths / (counts - 1))[ids]
+    stops[lasts - counts + 1] = along[starts]
+    return replace(rough[starts[ids]], points=as_points(np.interp(stops, along, z)))
+
+
+@kernel
+def _pulled(z: Array, same: Array, widths: Array, rows: Array, edges: Array) -> tuple[Array, Array]:
+    """The points, moved towards half a width from the edges; and how far each edge was from its segment.
+
+    `rows` has the first row of each edge's segment.
+    """
+    total, weight, distances = np.zeros(len(z), np.complex128), np.zeros(len(z)), np.zeros(len(rows))
+    for i in range(len(rows)):
+        row = rows[i]
+        step, offset = z[row + 1] - z[row], edges[i] - z[row]
+        along = (offset * step.conjugate()).real / ((step * step.conjugate()).real + 1e-9)
+        along = min(max(along, 0), 1)
+        away = offset - along * step
+        distances[i] = np.sqrt(away.real * away.real + away.imag * away.imag) + 1e-6
+        pull = away * (1 - widths[row] / 2 / distances[i])
+        for point, share in ((same[row], 1 - along), (same[row + 1], along)):
+            total[point] += share * pull
+            weight[point] += share
+    moved = np.empty(len(z), np.complex64)
+    for row in range(len(z)):
+        moved[row] = z[row] + total[same[row]] * (1 / (weight[same[row]] + 0.3))
+    return moved, distances
 
 
 def _widths(strokes: Strokes, rows: Array, across: Array, pen: float) -> Array:
@@ -103,15 +133,6 @@ class _Line:
             self.before[tip], self.after[tip] = ends[loop] - 1, starts[loop] + 1
         self.free = (self.before != rows) & (self.after != rows)
 
-    def nearest(self, z: Array, edges: Array, pen: float) -> tuple[Array, Array, Array]:
-        """For each edge point near a line: its segment, how far along that, and the way out to it."""
-        middles = (z[self.segments] + z[self.segments + 1]) / 2
-        index = nearest_within(as_points(edges), as_points(middles), 1.6 * pen)
-        rows, edges = self.segments[index[index >= 0]], edges[index >= 0]
-        step = z[rows + 1] - z[rows]
-        along = np.clip(((edges - z[rows]) * step.conj()).real / (np.abs(step) ** 2 + 1e-9), 0, 1)
-        return rows, along, edges - z[rows] - along * step
-
     def corners(self, z: Array) -> Array:
         def turn(before: Array, after: Array) -> Array:
             return np.asarray(np.abs(np.angle((z[after] - z) * (z - z[before]).conj())))
@@ -120,12 +141,11 @@ class _Line:
         # A small circle turns as much as a corner does, but it turns evenly.
         sharp = turn(self.before, self.after)
         peak = (wide >= wide[self.before]) & (wide >= wide[self.after])
-        return np.flatnonzero(peak & (wide > CORNER) & (sharp > 0.62 * wide))
+        return np.asarray(peak & (wide > CORNER) & (sharp > 0.62 * wide))
 
-    def smoothed(self, z: Array, passes: int, corners: Array) -> Array:
-        """Taubin's smoothing, which does not shrink loops, with ends and corners held."""
-        movable = self.free.astype(np.float32)
-        movable[corners] = 0
-        for rate in (0.5, -0.5) * passes:
-            z = z + rate * movable * ((z[self.before] + z[self.after]) / 2 - z)
+    def smoothed(self, z: Array, passes: int, movable: Array) -> Array:
+        """Taubin's smoothing, which does not shrink loops."""
+        half = movable * np.complex64(0.5)
+        for rate in (half, -half) * passes:
+            z = z + rate * ((z[self.before] + z[self.after]) * 0.5 - z)
         return z

@@ -33,13 +33,13 @@ def is_colouring(before: Picture, after: Picture) -> bool:
     """Whether a stage adds areas of colour that mostly end at earlier lines, not lines or free shapes."""
     lines = marks_of(before).view(np.uint8)
     painted = (_painted(before, after) > lines).view(np.uint8)
-    drawn, added = (mask[box_of(mask, 1)] for mask in (lines, painted))
-    pen = 2 * cv2.mean(cv2.distanceTransform(drawn, cv2.DIST_L2, 3), drawn)[0] + 1
-    broad = cv2.distanceTransform(added, cv2.DIST_L2, 3) > 1.2 * pen
-    if np.count_nonzero(broad) <= 0.08 * np.count_nonzero(added):
-        return False
     rim = painted > cv2.erode(painted, None)
-    return bool(rim.any() and cv2.dilate(lines, None, iterations=3)[rim].mean() > 0.5)
+    if np.count_nonzero(cv2.dilate(lines, None, iterations=3) & rim) <= 0.5 * np.count_nonzero(rim):
+        return False
+    lines, painted = (mask[box_of(mask, 1)] for mask in (lines, painted))
+    pen = 2 * cv2.mean(cv2.distanceTransform(lines, cv2.DIST_L2, 3), lines)[0] + 1
+    broad = cv2.distanceTransform(painted, cv2.DIST_L2, 3) > 1.2 * pen
+    return bool(np.count_nonzero(broad) > 0.08 * np.count_nonzero(painted))
 
 
 def colouring_of(before: Picture, after: Picture) -> Layer:

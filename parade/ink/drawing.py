@@ -1,7 +1,7 @@
 """A drawing, as its stages and as the layers that they add; and a character, as its drawings."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 
 import cv2
 import numpy as np
@@ -10,6 +10,7 @@ from parade.ink.colouring import colouring_of, counted_colours, is_colouring
 from parade.ink.geometry import Array, Size, look_up
 from parade.ink.grain import grain_of, without_grain
 from parade.ink.layer import Layer, Pen
+from parade.ink.once import once
 from parade.ink.picture import (
     FAINT,
     Colour,
@@ -48,11 +49,11 @@ class Drawing:
     def size(self) -> Size:
         return size_of(self.stages[0])
 
-    @cached_property
+    @once
     def paper(self) -> Array:
         return paper_of(self.stages[0])
 
-    @cached_property
+    @once
     def layers(self) -> tuple[Layer, ...]:
         """What each stage adds, traced, in the stages' pixels. The first is all of the first stage."""
         palette: list[Colour] = []
@@ -70,14 +71,14 @@ class Drawing:
             layers.append(replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None))))
         return tuple(layers)
 
-    @cached_property
+    @once
     def pen(self) -> Pen:
         """The pen that drew most of the first stage."""
         strokes = self.layers[0].strokes
         colours, counts = counted_colours(strokes.colours)
         return Pen(float(np.median(strokes.widths)), tuple(colours[counts.argmax()].tolist()))
 
-    @cached_property
+    @once
     def hull(self) -> Array:
         """Points along the convex outline of all the ink, close enough to follow a warp."""
         marked = reduce(np.logical_or, (marks_of(stage, 0.2) for stage in self.stages))
@@ -88,7 +89,7 @@ class Drawing:
         stops = np.union1d(along, np.linspace(0, along[-1], 96))
         return np.stack([np.interp(stops, along, column) for column in ring.T], 1).astype(np.float32)
 
-    @cached_property
+    @once
     def is_line_art(self) -> bool:
         """Whether inking the traced layers gives the drawing back. A painting or a photo is not."""
         last = self.stages[-1]
@@ -131,23 +132,28 @@ def _coloured(layer: Layer, picture: Picture, palette: list[Colour]) -> Layer:
     """The layer in the picture's colours. Near colours are taken from `palette`; new ones join it."""
     paper = widened(paper_of(flattened(picture))[None, None], 3)[0, 0].astype(int)
     reach = 0.3 * np.median(layer.strokes.widths) if len(layer.strokes) else 0
+    outlines = [*layer.strokes.paths, *(fill.rings[0] for fill in layer.fills)]
+    if not outlines:
+        return layer
+    samples = [points[:: 1 + len(points) // 32] for points in outlines]
+    counts = len(NEARBY) * np.array([len(points) for points in samples])
+    around = (np.concatenate(samples)[:, None] + reach * NEARBY).reshape(-1, 2)
+    found = widened(look_up(picture, around)[None], 4)[0].astype(int)
+    # Thin lines are paler than their pen wherever they straddle two pixels.
+    strength = np.abs(found[:, :3] - paper).max(1) * found[:, 3]
+    ranked = np.lexsort((strength, np.repeat(np.arange(len(counts)), counts)))
+    colours = found[ranked[np.cumsum(counts) - counts + (0.85 * counts).astype(int)], :3].tolist()
+    count = len(layer.strokes)
+    for index in [*sorted(range(count), key=lambda n: -len(outlines[n])), *range(count, len(outlines))]:
+        colours[index] = _known(tuple(colours[index]), palette)
+    strokes = replace(layer.strokes, colours=np.array(colours, np.uint8)[layer.strokes.ids])
+    fills = (replace(fill, colour=colour) for fill, colour in zip(layer.fills, colours[count:], strict=True))
+    return Layer(strokes, tuple(fills))
 
-    def colour_at(points: Array) -> Colour:
-        around = (points[:: 1 + len(points) // 32, None] + reach * NEARBY).reshape(-1, 2)
-        found = widened(look_up(picture, around)[None], 4)[0].astype(int)
-        # Thin lines are paler than their pen wherever they straddle two pixels.
-        strength = np.abs(found[:, :3] - paper).max(1) * found[:, 3]
-        colour = found[np.argsort(strength)[int(0.85 * len(found))], :3]
-        for known in palette:
-            if np.abs(colour - known).max() <= SAME_COLOUR:
-                return known
-        palette.append(tuple(colour.tolist()))
-        return palette[-1]
 
-    paths = layer.strokes.paths
-    longest_first = sorted(range(len(paths)), key=lambda index: -len(paths[index]))
-    colours = np.zeros((len(paths), 3), np.uint8)
-    for index in longest_first:
-        colours[index] = colour_at(paths[index])
-    strokes = replace(layer.strokes, colours=colours[layer.strokes.ids])
-    return Layer(strokes, tuple(replace(fill, colour=colour_at(fill.rings[0])) for fill in layer.fills))
+def _known(colour: Colour, palette: list[Colour]) -> Colour:
+    for known in palette:
+        if all(abs(a - b) <= SAME_COLOUR for a, b in zip(colour, known, strict=True)):
+            return known
+    palette.append(colour)
+    return colour

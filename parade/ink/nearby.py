@@ -5,65 +5,52 @@ import numpy as np
 from parade.ink.compiled import kernel
 from parade.ink.geometry import Array, as_complex
 
-CELLS = 512
-"""The most cells along a side."""
+CELLS = 64
+"""Along a side, each twice the reach. The grid repeats, so it serves for points however far apart."""
+_NO_PAIRS = np.empty((2, 0), np.intp)
 
 
 def nearest_within(points: Array, others: Array, reach: float) -> Array:
     """For each of the (N, 2) points, the row of the nearest of the others; -1 if none is within reach."""
-    return _search(points, others, reach, False)[0]
+    return _search(as_complex(points) / float(reach), as_complex(others) / float(reach), _NO_PAIRS)[0]
 
 
-def pairs_within(points: Array, reach: float) -> tuple[Array, Array]:
-    """The earlier and the later row of every two points within reach of each other."""
-    first, second = _search(points, points, reach, True)[1]
-    return first[first < second], second[first < second]
-
-
-def _search(points: Array, others: Array, reach: float, wants_pairs: bool) -> tuple[Array, Array]:
-    z, w = as_complex(points), as_complex(others)
-    both = np.concatenate([z, w, [0]], dtype=np.complex64)
-    x, y = both.real - both.real.min(), both.imag - both.imag.min()
-    side = max(reach, x.max() / CELLS, y.max() / CELLS)
-    # An empty cell on every side, so that each point has nine to look in.
-    column, row = (np.clip((along / side).astype(np.intp), 0, CELLS) + 1 for along in (x, y))
-    width = int(column.max()) + 2
-    cells = row * width + column
-    theirs = cells[len(z) : -1]
-    order = np.argsort(theirs, kind="stable")
-    starts = np.cumsum(np.bincount(theirs + 1, minlength=(row.max() + 2) * width + 1))
-    grid = z.copy(), cells, w[order], order, starts, width, float(reach)
-    nearest, pairs = np.full(len(z), -1), np.empty((2, 0), np.intp)
-    count = _scan(*grid, nearest, pairs)
-    if wants_pairs:
-        _scan(*grid, nearest, pairs := np.empty((2, count), np.intp))
-    return nearest, pairs
+def pairs_within(points: Array, others: Array, reach: float) -> Array:
+    """(2, N): the rows of every point and other that are within reach of each other."""
+    z, w = as_complex(points) / float(reach), as_complex(others) / float(reach)
+    pairs = np.empty((2, _search(z, w, _NO_PAIRS)[1]), np.intp)
+    _search(z, w, pairs)
+    return pairs
 
 
 @kernel
-def _scan(
-    z: Array,
-    cells: Array,
-    others: Array,
-    rows: Array,
-    starts: Array,
-    width: int,
-    reach: float,
-    nearest: Array,
-    pairs: Array,
-) -> int:
-    """Fills `nearest`, and `pairs` as far as it has room. Returns the number of pairs."""
-    count = 0
+def _search(z: Array, others: Array, pairs: Array) -> tuple[Array, int]:
+    """Each point's nearest within 1, and the number of such pairs. `pairs` gets those it has room for."""
+
+    def cell(x: float, y: float) -> int:
+        return (int(np.floor(y)) & (CELLS - 1)) * CELLS + (int(np.floor(x)) & (CELLS - 1))
+
+    # Each of the others is filed under the four cells from which it may be in reach.
+    starts, filed = np.zeros(CELLS * CELLS + 1, np.int32), np.empty(4 * len(others), np.int32)
+    homes = np.empty(len(filed), np.int32)
+    for n in range(len(filed)):
+        homes[n] = cell(others[n // 4].real / 2 + n % 2 - 0.5, others[n // 4].imag / 2 + n // 2 % 2 - 0.5)
+        starts[homes[n]] += 1
+    for home in range(CELLS * CELLS):
+        starts[home + 1] += starts[home]
+    for n in range(len(filed)):
+        starts[homes[n]] -= 1
+        filed[starts[homes[n]]] = n // 4
+    nearest, count = np.empty(len(z), np.intp), 0
     for i in range(len(z)):
-        least = np.inf
-        for cell in (cells[i] - width, cells[i], cells[i] + width):
-            for j in range(starts[cell - 1], starts[cell + 2]):
-                step = others[j] - z[i]
-                squared = step.real * step.real + step.imag * step.imag
-                if squared <= reach * reach:
-                    if squared < least:
-                        least, nearest[i] = squared, rows[j]
-                    if count < pairs.shape[1]:
-                        pairs[0, count], pairs[1, count] = i, rows[j]
-                    count += 1
-    return count
+        least, best, home = np.float32(np.inf), -1, cell(z[i].real / 2, z[i].imag / 2)
+        for n in range(starts[home], starts[home + 1]):
+            j = filed[np.uint64(n)]
+            step = others[np.uint64(j)] - z[i]
+            squared = step.real * step.real + step.imag * step.imag
+            least, best = min(least, squared), j if squared < least else best
+            if count < pairs.shape[1]:
+                pairs[0, count], pairs[1, count] = i, j
+            count += squared <= 1
+        nearest[i] = best if least <= 1 else -1
+    return nearest, count

@@ -53,9 +53,11 @@ def _is_grey(rgb: Picture) -> bool:
 
 def paper_of(picture: Picture) -> Array:
     """The ground's pixel value: the median around the border, and a little way in, past any frame."""
-    rows, columns = (np.array([0, 0.03, 0.97, 1]) * (side - 1) for side in picture.shape[:2])
-    edges = [*picture[rows.astype(int)], *picture[:, columns.astype(int)].swapaxes(0, 1)]
-    return np.asarray(np.median(np.concatenate(edges), axis=0), np.uint8)
+    rows, columns = ([int(at * (side - 1)) for at in (0, 0.03, 0.97, 1)] for side in picture.shape[:2])
+    edges = [edge.reshape(-1, *picture.shape[2:]) for edge in (picture[rows], picture.take(columns, 1))]
+    ranked = np.sort(np.concatenate(edges), 0, kind="stable")
+    middle = len(ranked) // 2
+    return np.asarray(ranked[middle - 1] / 2 + ranked[middle] / 2, np.uint8)
 
 
 def blank(size: Size, paper: Array) -> Picture:

@@ -38,7 +38,8 @@ def centre_paths(mask: Array, depth: Array, pen: float) -> list[Array]:
 
 
 def length_of(path: Array) -> float:
-    return float(np.abs(np.diff(as_complex(path))).sum())
+    z = as_complex(path)
+    return float(np.abs(z[1:] - z[:-1]).sum())
 
 
 def _neighbours(pixels: Array) -> Array:
@@ -65,11 +66,12 @@ def _branches(skeleton: Array) -> list[_Branch]:
         ends = np.flatnonzero(is_end[pixels[:, 1], pixels[:, 0]])
         # The contour of an open chain goes there and back; that of a loop goes round once.
         pixels = pixels[ends[0] : ends[-1] + 1] if len(ends) else np.concatenate([pixels, pixels[:1]])
-        head, tail = (nodes[y - 1 : y + 2, x - 1 : x + 2] for x, y in pixels[[0, -1]])
-        first = int(head.max())
-        last = int(tail[tail != first].max(initial=FREE) if len(pixels) == 1 else tail.max())
-        points = [centres[[first] if first else []], pixels, centres[[last] if last else []]]
-        branches.append(_Branch(np.concatenate(points).astype(np.float32), first, last))
+        (x, y), (u, v) = pixels[0].tolist(), pixels[-1].tolist()
+        first = max(nodes[y - 1 : y + 2, x - 1 : x + 2].ravel().tolist())
+        tail = nodes[v - 1 : v + 2, u - 1 : u + 2].ravel().tolist()
+        last = max(node for node in tail if node != first or len(pixels) > 1 or node == FREE)
+        points = [centres[first : first + bool(first)], pixels, centres[last : last + bool(last)]]
+        branches.append(_Branch(np.concatenate(points, dtype=np.float32), first, last))
     met = {node for branch in branches for node in (branch.first, branch.last)}
     return branches + [_Branch(centres[[n]].astype("f"), FREE, FREE) for n in range(1, count) if n not in met]
 

@@ -34,9 +34,11 @@ def _welds(layers: Sequence[Layer], stage: Picture) -> Strokes:
     lines = Strokes.joined(parts)
     z = as_complex(lines.points)
     along = np.cumsum(np.abs(np.diff(z, prepend=z[0])))
-    first, second = pairs_within(lines.points, 1.6 * pen)
+    earlier = len(z) - len(parts[-1].ids)
+    second, first = pairs_within(lines.points[earlier:], lines.points, 1.6 * pen)
+    second += earlier
     apart = (lines.ids[first] != lines.ids[second]) | (along[second] - along[first] > 4 * pen)
-    wanted = apart & (second >= len(z) - len(parts[-1].ids))
+    wanted = apart & (first < second)
     first, second = first[wanted], second[wanted]
     across = as_points(z[first] + (z[second] - z[first]) * np.linspace(0, 1, 12)[:, None])
     waiting = np.flatnonzero(look_up(marks_of(stage), across).all(0))

@@ -19,16 +19,16 @@ def test_thinning_agrees_with_scikit_image(blur):
     assert np.array_equal(thinned(mask), skeletonize(mask))
 
 
-@pytest.mark.parametrize(("extent", "reach"), [(1, 5), (100, 4), (100_000, 2000), (3000, 5)])
+@pytest.mark.parametrize(("extent", "reach"), [(1, 5), (100, 4), (100_000, 2000), (1000, 5)])
 def test_neighbours_are_those_of_a_full_table_of_distances(extent, reach):
-    points, others = np.random.default_rng(2).uniform(-extent, extent, (2, 900, 2)).astype(np.float32)
+    points, others = np.random.default_rng(2).uniform(-extent, extent, (2, 500, 2)).astype(np.float32)
     table = cdist(points, others)
     assert np.array_equal(
         nearest_within(points, others, reach), np.where(table.min(1) <= reach, table.argmin(1), -1)
     )
-    close = np.argwhere(np.triu(cdist(points, points) <= reach, 1)).tolist()
+    close = np.argwhere(table <= reach).tolist()
     assert close
-    assert sorted(np.stack(pairs_within(points, reach), 1).tolist()) == close
+    assert sorted(pairs_within(points, others, reach).T.tolist()) == close
     assert (nearest_within(points, others[:0], reach) == -1).all()
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 import cv2
@@ -12,9 +11,11 @@ import numpy as np
 from parade.errors import ParadeError
 from parade.ink.colouring import TINT, is_colouring
 from parade.ink.geometry import Array
+from parade.ink.once import once
 from parade.ink.picture import (
     FAINT,
     Picture,
+    box_of,
     flattened,
     marks_of,
     narrowed,
@@ -43,11 +44,11 @@ class Page:
         cleaned = cleaned_photo(picture)
         return cls(path, picture) if cleaned is None else cls(path, cleaned, True)
 
-    @cached_property
+    @once
     def marks(self) -> Array:
         return marks_of(self.picture)
 
-    @cached_property
+    @once
     def is_blank(self) -> bool:
         return bool(np.count_nonzero(self.marks) < 16)
 
@@ -73,7 +74,7 @@ class Document:
     """For each name, the plates that come into view with it."""
     ground: tuple[int, ...] = (0, 0, 0, 0)
 
-    @cached_property
+    @once
     def whole(self) -> Page:
         return self.page(range(len(self.plates)))
 
@@ -177,5 +178,5 @@ def _colour_last(document: Document) -> None:
 def is_painted(picture: Picture) -> bool:
     """Whether a layer on its own is mostly broad areas, not lines."""
     marked = (off_paper(flattened(picture)) > TINT).view(np.uint8)
-    depth = cv2.distanceTransform(marked, cv2.DIST_L2, 3)
-    return bool(np.count_nonzero(depth > 0.012 * max(depth.shape)) > 0.25 * np.count_nonzero(marked))
+    depth = cv2.distanceTransform(marked[box_of(marked, 1)], cv2.DIST_L2, 3)
+    return bool(np.count_nonzero(depth > 0.012 * max(marked.shape)) > 0.25 * np.count_nonzero(marked))
