@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -32,13 +33,13 @@ class FixedPairs:
 
     def __init__(self, pair: Callable[[int], Sequence[Picture]], count: int, seed: int) -> None:
         self._pair, self._count, self._seed = pair, count, seed
+        self._enlarged = lru_cache(1000)(lambda n: [resized(flattened(p), (JITTER, JITTER)) for p in pair(n)])
 
     @classmethod
     def warped(cls, character: Character, index: int, recipe: Recipe, count: int, seed: int) -> "FixedPairs":
         """Of stage `index` and the one before, as they will be seen when drawing: black lines on white."""
         plain = [_on_white(drawing) for drawing in character.drawings]
 
-        @lru_cache(2000)
         def pair(number: int) -> Sequence[Picture]:
             drawing = plain[number % len(plain)]
             warp = recipe.sample(np.random.default_rng([seed, number]), 1.0, drawing)
@@ -51,8 +52,9 @@ class FixedPairs:
         number = int(np.random.default_rng([self._seed, epoch]).permutation(self._count)[turn])
         rng = np.random.default_rng([self._seed, step, 1])
         (x, y), facing = rng.integers(JITTER - SIZE + 1, size=2), rng.choice([-1, 1])
-        a, b = (_planes(p, JITTER)[y : y + SIZE, x : x + SIZE][:, ::facing] for p in self._pair(number))
-        return _with_noise(a, rng)[None], np.ascontiguousarray(b[None])
+        crops = (picture[y : y + SIZE, x : x + SIZE] for picture in self._enlarged(number))
+        a, b = (_planes(crop if facing > 0 else cv2.flip(crop, 1)) for crop in crops)
+        return _with_noise(a, rng)[None], b[None]
 
     def unseen(self, number: int) -> tuple[Array, Array]:
         """A pair without jitter, which is how training never sees it."""
@@ -112,8 +114,8 @@ def _on_white(drawing: Drawing) -> Drawing:
     return Drawing(drawing.name, tuple(widened(stage, 3) for stage in stages[1:]))
 
 
-def _planes(picture: Picture, side: int = SIZE) -> Array:
-    return np.asarray(widened(resized(flattened(picture), (side, side)), 3) / np.float32(255))
+def _planes(picture: Picture) -> Array:
+    return np.asarray(widened(resized(flattened(picture), (SIZE, SIZE)), 3) * np.float32(1 / 255))
 
 
 def _picture(planes: Array) -> Picture:
@@ -121,4 +123,6 @@ def _picture(planes: Array) -> Picture:
 
 
 def _with_noise(planes: Array, rng: Generator) -> Array:
-    return np.dstack([planes, rng.random((SIZE, SIZE), np.float32)])
+    inputs = cv2.cvtColor(planes, cv2.COLOR_RGB2RGBA)
+    inputs[..., 3] = rng.random((SIZE, SIZE), np.float32)
+    return np.asarray(inputs)

@@ -159,10 +159,11 @@ def _jax_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Los
         return new, values
 
     call = jax.jit(pure)
+    variables = keras.tree.flatten(groups)
 
     def step(*batch: Tensor) -> Any:
         state, values = call([[[v.value for v in side] for side in group] for group in groups], batch)
-        for variable, value in zip(keras.tree.flatten(groups), keras.tree.flatten(state), strict=True):
+        for variable, value in zip(variables, jax.tree.leaves(state), strict=True):
             variable.assign(value)
         return values
 
