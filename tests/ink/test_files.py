@@ -1,5 +1,7 @@
 import struct
+import warnings
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pillow_heif
@@ -115,3 +117,12 @@ def test_a_format_that_cannot_be_read_gets_advice(tmp_path):
     (tmp_path / "a.png").write_bytes(b"%PDF-1.7")
     with pytest.raises(ParadeError, match="Export it as SVG or PNG"):
         read_picture(tmp_path / "a.png")
+
+
+def test_reading_on_many_threads_leaves_the_warnings_as_they_were(tmp_path):
+    path = save(tmp_path / "a.png", np.random.default_rng(0).integers(0, 256, (300, 300), np.uint8))
+    read_picture(path)
+    before = list(warnings.filters)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(read_picture, [path] * 40))
+    assert warnings.filters == before
