@@ -18,7 +18,8 @@ from parade.ink.drawing import Character, Drawing
 from parade.ink.figure import Figure
 from parade.ink.folder import read_sketch
 from parade.ink.geometry import Frame, as_complex, as_points
-from parade.ink.lift import figure_in, paper_colour
+from parade.ink.lift import figure_in
+from parade.ink.picture import paper_colour
 from parade.pipelines.model import Model
 from parade.pipelines.output import RECORD
 from parade.pipelines.settings.scene import CastSettings

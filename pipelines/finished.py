@@ -23,9 +23,9 @@ from parade.ink.figure import WHITE, Figure, painted
 from parade.ink.files import encode_png, write_bytes
 from parade.ink.geometry import Frame
 from parade.ink.layer import Layer
-from parade.ink.lift import is_transparent, lifted, paper_colour
+from parade.ink.lift import lifted
 from parade.ink.palette import Palette
-from parade.ink.picture import Picture, blank, size_of
+from parade.ink.picture import Picture, blank, is_transparent, paper_colour, size_of
 from parade.ink.render import inked
 from parade.ink.silhouette import mask_of
 from parade.pipelines.settings.files import FORMATS, ColourSettings, FileSettings

@@ -11,9 +11,9 @@ from parade.ink.picture import (
     Picture,
     box_of,
     brightest,
-    channels,
     difference,
     flattened,
+    is_transparent,
     marks_of,
     off_paper,
     paper_of,
@@ -120,11 +120,11 @@ def tinted(picture: Picture, layer: Layer) -> Picture:
     for shape in layer.fills:
         rings = [fixed_point(ring) for ring in shape.rings]
         cv2.fillPoly(paint, rings, [*shape.colour, 255], cv2.LINE_AA, shift=4)
-    paper = paper_of(canvas)
-    if channels(canvas) == 4 and paper[3] < 128:
+    if is_transparent(canvas):
         beneath = cv2.multiply(paint, cv2.merge([255 - canvas[..., 3]] * 4), scale=1 / 255)
         return np.where(paint[..., 3:] > 0, straight(cv2.add(premultiplied(canvas), beneath)), canvas)
     # How much paper shows in a pixel is judged against the ink beside it, which may be of any colour.
+    paper = paper_of(canvas)
     gap, result = off_paper(canvas, paper), canvas.copy()
     _tint(result, paint, gap, cv2.dilate(gap, None, iterations=2), paper / np.float32(255), FAINT)
     return result

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -23,6 +24,7 @@ from parade.ink.picture import (
     ink_of,
     marks_of,
     off_paper,
+    paper_colour,
     paper_of,
     size_of,
     widened,
@@ -57,18 +59,13 @@ class Drawing:
     def layers(self) -> tuple[Layer, ...]:
         """What each stage adds, traced, in the stages' pixels. The first is all of the first stage."""
         palette: list[Colour] = []
-        first = ink_of(self.stages[0])
-        grain = grain_of(first)
-        layers = [_coloured(trace(without_grain(first, grain)), self.stages[0], palette)]
-        for before, after in zip(self.stages, self.stages[1:], strict=False):
+        first, grain = _traced(self.stages[0])
+        layers = [_coloured(first, self.stages[0], palette)]
+        for before, after in pairwise(self.stages):
             if is_colouring(before, after):
                 layers.append(colouring_of(before, after))
-                continue
-            old, added, lost = changes(before, after)
-            both = np.minimum(np.add(added, old, out=added), 1, out=added)
-            both, old = without_grain(both, grain), without_grain(old, grain)
-            layer = _coloured(trace(both, under=old, pen=_pen_for(both - old, layers[0])), after, palette)
-            layers.append(replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None))))
+            else:
+                layers.append(_added(before, after, first, grain, palette))
         return tuple(layers)
 
     @once
@@ -110,6 +107,21 @@ class Character:
     drawings: tuple[Drawing, ...]
 
 
+def _traced(stage: Picture) -> tuple[Layer, float]:
+    """A first stage, and the grain of its brush."""
+    ink = ink_of(stage)
+    grain = grain_of(ink)
+    return trace(without_grain(ink, grain)), grain
+
+
+def _added(before: Picture, after: Picture, first: Layer, grain: float, palette: list[Colour]) -> Layer:
+    old, added, lost = changes(before, after)
+    both = np.minimum(np.add(added, old, out=added), 1, out=added)
+    both, old = without_grain(both, grain), without_grain(old, grain)
+    layer = _coloured(trace(both, under=old, pen=_pen_for(both - old, first)), after, palette)
+    return replace(layer, hides=shapes_of(cv2.dilate(lost.view(np.uint8), None)))
+
+
 def _pen_for(added: Array, first: Layer) -> float:
     """The first stage's pen if the added marks are far broader: they are shapes, not a fat pen's dabs."""
     pen, own = float(np.median(first.strokes.widths)) if len(first.strokes) else np.inf, pen_width(added)
@@ -130,7 +142,7 @@ def changes(before: Picture, after: Picture) -> tuple[Array, Array, Array]:
 
 def _coloured(layer: Layer, picture: Picture, palette: list[Colour]) -> Layer:
     """The layer in the picture's colours. Near colours are taken from `palette`; new ones join it."""
-    paper = widened(paper_of(flattened(picture))[None, None], 3)[0, 0].astype(int)
+    paper = paper_colour(picture)
     reach = 0.3 * np.median(layer.strokes.widths) if len(layer.strokes) else 0
     outlines = [*layer.strokes.paths, *(fill.rings[0] for fill in layer.fills)]
     if not outlines:

@@ -11,12 +11,12 @@ from parade.ink.picture import (
     FAINT,
     Colour,
     Picture,
-    blank,
-    channels,
     difference,
     flattened,
     ink_of,
-    paper_of,
+    is_transparent,
+    off_paper,
+    paper_colour,
     size_of,
     widened,
 )
@@ -24,14 +24,6 @@ from parade.ink.trace import trace
 
 FAITHFUL = 0.05
 """The share of a figure that may come out in a wrong colour when it is traced."""
-
-
-def is_transparent(picture: Picture) -> bool:
-    return channels(picture) == 4 and bool(paper_of(picture)[3] < 128)
-
-
-def paper_colour(picture: Picture) -> Colour:
-    return tuple(widened(paper_of(flattened(picture))[None, None], 3)[0, 0].tolist())
 
 
 def lifted(picture: Picture, pen: Colour, new_pen: Colour | None = None) -> Picture:
@@ -45,15 +37,14 @@ def lifted(picture: Picture, pen: Colour, new_pen: Colour | None = None) -> Pict
         plane = np.zeros((*cover.shape, 4), np.uint8)
         plane[marked] = np.column_stack([colours, 255 * cover[marked]]).clip(0, 255).round()
     if new_pen:
-        rgb = np.ascontiguousarray(plane[..., :3])
-        plane[_distance(rgb, pen) <= SAME_COLOUR, :3] = new_pen
+        plane[off_paper(plane, np.array(pen)) <= SAME_COLOUR, :3] = new_pen
     return plane
 
 
 def figure_in(drawing: Drawing) -> Figure | None:
     """A one-stage drawing as lines over flat colour, or None if it is more than that, as a painting is."""
     picture, paper = widened(flattened(drawing.stages[0]), 3), paper_colour(drawing.stages[0])
-    marked = (_distance(picture, paper) > FAINT).view(np.uint8)
+    marked = (off_paper(picture, np.array(paper)) > FAINT).view(np.uint8)
     # The pen is what the figure's rim is drawn with, a pixel in from its soft edge.
     inner = cv2.erode(marked, None)
     rim = palette_of(picture[inner > cv2.erode(inner, None)])
@@ -71,7 +62,7 @@ def figure_in(drawing: Drawing) -> Figure | None:
 
 def _separated(drawing: Drawing, picture: Picture, marked: Picture, pen: Picture) -> dict[str, Layer]:
     colour: Colour = tuple(pen.tolist())
-    away = _distance(picture, colour)
+    away = off_paper(picture, pen)
     paper = np.array(paper_colour(picture), np.float32)
     near = min(SAME_COLOUR, int(np.abs(paper - pen).max()) // 2)
     is_ink = (away <= near).view(np.uint8)
@@ -86,7 +77,3 @@ def _separated(drawing: Drawing, picture: Picture, marked: Picture, pen: Picture
     uncoloured = (paper + cover[..., None] * (pen - paper)).round().astype(np.uint8)
     colouring = colouring_of(uncoloured, picture)
     return {"lines": lines, "colour": colouring} if colouring.fills else {"lines": lines}
-
-
-def _distance(picture: Picture, colour: Colour) -> Picture:
-    return difference(picture, blank(size_of(picture), np.array(colour)))

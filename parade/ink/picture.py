@@ -60,6 +60,15 @@ def paper_of(picture: Picture) -> Array:
     return np.asarray(ranked[middle - 1] / 2 + ranked[middle] / 2, np.uint8)
 
 
+def paper_colour(picture: Picture) -> Colour:
+    return tuple(widened(paper_of(flattened(picture))[None, None], 3)[0, 0].tolist())
+
+
+def is_transparent(picture: Picture) -> bool:
+    """Whether it was saved without its paper."""
+    return channels(picture) == 4 and bool(paper_of(picture)[3] < 128)
+
+
 def blank(size: Size, paper: Array) -> Picture:
     row = np.full((size[0], *paper.shape), paper, np.uint8)
     return np.repeat(row[None], size[1], axis=0)
@@ -76,7 +85,9 @@ def flattened(picture: Picture) -> Picture:
 
 def difference(picture: Picture, ground: Picture) -> Array:
     """How far each pixel of an opaque picture is from the ground's, in its most changed channel."""
-    return brightest(cv2.absdiff(picture, ground))
+    if picture.ndim == 2:
+        return np.asarray(cv2.absdiff(picture, ground))
+    return _furthest(_rows(picture), _rows(ground.reshape(picture.shape)))
 
 
 def off_paper(picture: Picture, paper: Array | None = None) -> Array:
@@ -84,8 +95,7 @@ def off_paper(picture: Picture, paper: Array | None = None) -> Array:
     paper = paper_of(picture) if paper is None else paper
     if picture.ndim == 2:
         return np.asarray(cv2.absdiff(picture, np.full(4, paper, float)))
-    rgb = picture if channels(picture) == 3 else cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)
-    return _furthest(rgb.ravel(), *paper[:3].astype(np.uint8)).reshape(picture.shape[:2])
+    return _furthest(_rows(picture), np.tile(paper[:3].astype(np.uint8), (1, picture.shape[1])))
 
 
 def brightest(picture: Picture) -> Array:
@@ -93,16 +103,24 @@ def brightest(picture: Picture) -> Array:
     return picture if picture.ndim == 2 else off_paper(picture, np.zeros(3, np.uint8))
 
 
+def _rows(picture: Picture) -> Array:
+    rgb = picture if channels(picture) == 3 else cv2.cvtColor(picture, cv2.COLOR_RGBA2RGB)
+    return np.require(rgb, np.uint8, ["C", "W"]).reshape(len(rgb), -1)
+
+
 @kernel
-def _furthest(rgb: Array, red: np.uint8, green: np.uint8, blue: np.uint8) -> Array:
-    gap = np.empty(len(rgb) // 3, np.uint8)
-    for i in range(len(gap)):
-        r, g, b = rgb[3 * i], rgb[3 * i + 1], rgb[3 * i + 2]
-        gap[i] = max(
-            np.uint8(max(r, red) - min(r, red)),
-            np.uint8(max(g, green) - min(g, green)),
-            np.uint8(max(b, blue) - min(b, blue)),
-        )
+def _furthest(rows: Array, others: Array) -> Array:
+    """`difference` for rows of RGB. One other row will do for all."""
+
+    def apart(a: np.uint8, b: np.uint8) -> np.uint8:
+        return np.uint8(max(a, b) - min(a, b))
+
+    gap = np.empty((len(rows), rows.shape[1] // 3), np.uint8)
+    for y in range(len(rows)):
+        one, other, out = rows[y], others[y % len(others)], gap[y]
+        for x in range(len(out)):
+            red, green = apart(one[3 * x], other[3 * x]), apart(one[3 * x + 1], other[3 * x + 1])
+            out[x] = max(red, green, apart(one[3 * x + 2], other[3 * x + 2]))
     return gap
 
 

@@ -12,7 +12,6 @@ from parade.ink.colouring import is_colouring
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.picture import (
     Picture,
-    blank,
     channels,
     ink_of,
     paper_of,
@@ -174,7 +173,7 @@ def _continued(before: Picture, after: Picture) -> Picture:
 
     result = before.copy()
     gone = only_in(old, new) & (new < 0.5)
-    result[gone] = blank(size_of(before), paper_of(before))[gone]
+    result[gone] = paper_of(before)
     added = only_in(new, old) & (new > old * ~gone)
     result[added] = after[added]
     return result

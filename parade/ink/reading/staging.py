@@ -16,6 +16,7 @@ from parade.ink.picture import (
     difference,
     enclosed,
     flattened,
+    is_transparent,
     narrowed,
     off_paper,
     paper_of,
@@ -65,13 +66,9 @@ def shows_earlier(before: Page, page: Page) -> bool:
     has_more = page.marks.sum() > before.marks.sum()
     return (
         has_more
-        and not _is_clear(page.picture)
+        and not is_transparent(page.picture)
         and homography(before.picture, page.picture, is_scan=True) is not None
     )
-
-
-def _is_clear(picture: Picture) -> bool:
-    return channels(picture) == 4 and bool(paper_of(picture)[3] < 128)
 
 
 def order_by_ink(drawings: Sequence[Sequence[Page]]) -> tuple[list[int], bool]:
@@ -165,7 +162,7 @@ def _adds(before: Picture, after: Picture) -> bool:
 
 def alike(pictures: Sequence[Picture]) -> list[Picture]:
     """With the same channels. Where only some stages were saved with their paper, all get it."""
-    if len({_is_clear(picture) for picture in pictures}) > 1:
+    if len({is_transparent(picture) for picture in pictures}) > 1:
         pictures = [flattened(picture) for picture in pictures]
     count = max(channels(picture) for picture in pictures)
     return [widened(picture, count) for picture in pictures]

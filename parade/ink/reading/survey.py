@@ -145,7 +145,7 @@ def _read_folder(found: Survey, folder: Path, wanted: Sequence[str]) -> None:
         paths = pictures(folder)
         table = None if _are_layered(paths, shelf) else table_of_names(paths, shelf, wanted)
     if table:
-        _read_table(found, folder, table, shelf.page, wanted)
+        _read_table(found, folder, table, shelf, wanted)
     else:
         _read_documents(found, folder, inside, wanted)
 
@@ -202,9 +202,7 @@ def _places(document: Document, labels: list[str], order: list[int]) -> list[int
     )
 
 
-def _read_table(
-    found: Survey, folder: Path, table: Table, page: Callable[[Path], Page], wanted: Sequence[str]
-) -> None:
+def _read_table(found: Survey, folder: Path, table: Table, shelf: _Shelf, wanted: Sequence[str]) -> None:
     """One file a stage."""
     found.layout, labels = table.layout, table.stages
     found.notes += table.notes
@@ -219,9 +217,10 @@ def _read_table(
         for column in columns:
             if not files[column]:
                 raise _missing(table, row, column)
-        return row, {column: page(path) for column, path in enumerate(files) if path and column in columns}
+        return row, {n: shelf.page(path) for n, path in enumerate(files) if path and n in columns}
 
     rows = found.each(pages_of, range(len(table.drawings)))
+    shelf.page.cache_clear()
     sample = [pages for _, pages in rows[:SAMPLE]]
     if not sample:
         return
@@ -252,7 +251,8 @@ def _read_table(
         found.notes.append("Layers were saved alone, and are laid over one another.")
 
     def read(item: tuple[int, dict[int, Page]]) -> Drawing:
-        name, pages = table.drawings[item[0]], [item[1][column] for column in columns]
+        # Taken out, so that the pages of all the drawings are not held beside their stages.
+        name, pages = table.drawings[item[0]], [item[1].pop(column) for column in columns]
         stages, is_aligned = stages_of(pages, alone)
         for stage, each in zip(found.stages, pages, strict=True):
             found.uses[each.path] = Use(name, [stage], _photo_note(each) + ["aligned"] * is_aligned)
