@@ -1,8 +1,12 @@
-"""The one exception that users are meant to see."""
+"""The exceptions that users are meant to see."""
 
 
 class ParadeError(Exception):
     """A fault that the user can cure. The message is one line: the file, the cause, the cure."""
+
+
+class Stopped(KeyboardInterrupt):
+    """Ctrl-C, with a message that says what was saved."""
 
 
 def require_range(name: str, value: float, low: float, high: float) -> None:

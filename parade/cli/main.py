@@ -36,8 +36,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error))
     except OSError as error:
         return _fail(f"{error.filename or options.out}: {error.strerror}. Check the path and the free space.")
-    except KeyboardInterrupt:
-        _fail("Stopped. The same command goes on with any training from its last checkpoint.")
+    except KeyboardInterrupt as stop:
+        _fail(str(stop) or "Stopped. The same command goes on with any training from its last checkpoint.")
         return 130
     print(summary)
     return 0
