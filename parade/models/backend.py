@@ -27,6 +27,8 @@ def _silenced() -> Iterator[None]:
 
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# Without this, every session shares the threads of the first. See `inference`.
+os.environ.setdefault("TF_OVERRIDE_GLOBAL_THREADPOOL", "true")
 with _silenced():
     import keras
 
@@ -52,7 +54,11 @@ def training_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) ->
 
 
 def inference(network: Network) -> Callable[[Array], Array]:
-    """The network as a compiled function of NumPy arrays, which follows later changes to its weights."""
+    """The network as a compiled function of NumPy arrays, which follows later changes to its weights.
+
+    TensorFlow runs it on one thread. The order of its sums depends on how many threads share them, so
+    a worker would otherwise draw other pixels than a single process does.
+    """
     if keras.backend.backend() == "jax":
         import jax
 
@@ -60,9 +66,15 @@ def inference(network: Network) -> Callable[[Array], Array]:
         return lambda x: np.asarray(call([v.value for v in network.trainable_variables], x))
     import tensorflow as tf
 
-    graph = tf.function(network, input_signature=[tf.TensorSpec(network.input_shape)], autograph=False)
-    concrete = graph.get_concrete_function()
-    return lambda x: np.asarray(concrete(tf.constant(x)))
+    variables = network.trainable_variables
+    with tf.Graph().as_default() as graph:
+        feeds = [tf.compat.v1.placeholder("float32", shape) for shape in (v.shape for v in variables)]
+        feeds.append(tf.compat.v1.placeholder("float32", network.input_shape))
+        output = network.stateless_call(feeds[:-1], [], feeds[-1])[0]
+    # Only a session can have its own number of threads. At -1, its operations run in the calling thread.
+    alone = tf.compat.v1.ConfigProto(intra_op_parallelism_threads=1, inter_op_parallelism_threads=-1)
+    run = tf.compat.v1.Session(graph=graph, config=alone).make_callable(output, feeds)
+    return lambda x: np.asarray(run(*(np.asarray(v.value.value()) for v in variables), x))
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
