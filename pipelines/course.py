@@ -113,8 +113,11 @@ def _of_pairs(pairs: SideBySide, settings: TrainSettings) -> Course:
     for number in range(len(pairs.paths)):
         for half in pairs.pair(number):
             digest.update(half.tobytes())
-    lesson = FixedPairs(lambda number: pairs.pair(number)[::way], len(pairs.paths), settings.seed)
-    return Course(pairs.name, ("A", "B")[::way], settings, lambda index: lesson, (digest.hexdigest(),) * 2)
+
+    def lesson(index: int) -> Lesson:
+        return FixedPairs(lambda number: pairs.pair(number)[::way], len(pairs.paths), settings.seed)
+
+    return Course(pairs.name, ("A", "B")[::way], settings, lesson, (digest.hexdigest(),) * 2)
 
 
 def _digest(*parts: bytes) -> str:

@@ -1,6 +1,6 @@
 """A trained model, and the characters that it draws."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +33,9 @@ from parade.pipelines.vary import scaled
 TAKE_STRENGTH = 0.35
 """Of the further warp that makes a take differ from its variation."""
 
+Drawer = Callable[[int, int], Finished]
+"""From a variation's number and its take to the character."""
+
 
 @dataclass(frozen=True, eq=False)
 class _Job:
@@ -49,6 +52,10 @@ class Model:
         self.stored = stored
         self._own_fits: dict[int, Registered] = {}
         self._chains: dict[bool, QuickChain | PaperChain] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker builds its own networks."""
+        return Model, (self.stored,)
 
     @classmethod
     def load(cls, folder: str | Path) -> "Model":
@@ -70,32 +77,49 @@ class Model:
         artist's own first stages take turns.
         """
         settings = DrawSettings(**options)
-        indices = layer_indices(self.stages, settings.layers)
+        recipe = self.recipe(settings, bool(sketches), recipe)
         numbers = range(settings.first, settings.first + (settings.n or (1 if sketches else VARIATIONS)))
+        for source in expanded(sketches) or [None]:
+            drawer = self.drawer(source, settings, recipe)
+            yield from (drawer(number, settings.take) for number in numbers)
+
+    def recipe(self, settings: DrawSettings, has_sketch: bool, given: Recipe | None = None) -> Recipe | None:
+        """The warps that are asked for; None if a sketch stays as it is. Refuses what cannot be drawn."""
+        first = layer_indices(self.stages, settings.layers)[0]
+        if not has_sketch and not self.stored.examples:
+            raise ParadeError(
+                f"The model of {self.stored.name} learned from pairs. Give it pictures to translate."
+            )
+        if not has_sketch and first > 1:
+            raise ParadeError(f"Adding {self.stages[first]} alone needs a sketch with the earlier layers.")
         if not self.stored.examples:
-            yield from self._translate(sketches, numbers, settings)
-            return
-        asked = recipe or settings.expression or settings.recipe_file or settings.learned is not None
-        recipe = recipe_for(settings, self.stored.sketches, self.stages[:1], recipe)
-        if not sketches:
-            if indices[0] > 1:
-                raise ParadeError(
-                    f"Adding {self.stages[indices[0]]} alone needs a sketch with the earlier layers."
-                )
-            for number in numbers:
+            return None
+        asked = given or settings.expression or settings.recipe_file or settings.learned is not None
+        recipe = recipe_for(settings, self.stored.sketches, self.stages[:1], given)
+        return recipe if settings.n or asked or not has_sketch else None
+
+    def drawer(self, source: Path | Drawing | None, settings: DrawSettings, recipe: Recipe | None) -> Drawer:
+        """For a sketch, which is read and registered once, or for the artist's own first stages."""
+        if source is None:
+
+            def own(number: int, take: int) -> Finished:
                 turn = number % len(self.stored.sketches)
                 job = _Job(f"{self.stored.name}-{number:04}", None, self.stored.sketches[turn], number)
-                yield self._finish(job, self._own_fit(turn), settings, recipe)
-        for source in expanded(sketches):
-            drawing = source if isinstance(source, Drawing) else read_sketch(source)
-            drawing = drawing if len(drawing.stages) == 1 else Drawing(drawing.name, drawing.stages[-1:])
-            label = drawing.name if isinstance(source, Drawing) else str(source)
-            registered = self._register(drawing, indices[0], label)
-            for number in numbers:
-                job = _Job(
-                    f"{drawing.name}-{number:04}" if settings.n else drawing.name, label, drawing, number
-                )
-                yield self._finish(job, registered, settings, recipe if settings.n or asked else None)
+                return self._finish(job, self._own_fit(turn), replace(settings, take=take), recipe)
+
+            return own
+        if not self.stored.examples:
+            return self._translator(source, settings)
+        drawing = source if isinstance(source, Drawing) else read_sketch(source)
+        drawing = drawing if len(drawing.stages) == 1 else Drawing(drawing.name, drawing.stages[-1:])
+        label = drawing.name if isinstance(source, Drawing) else str(source)
+        registered = self._register(drawing, layer_indices(self.stages, settings.layers)[0], label)
+
+        def given(number: int, take: int) -> Finished:
+            job = _Job(f"{drawing.name}-{number:04}" if settings.n else drawing.name, label, drawing, number)
+            return self._finish(job, registered, replace(settings, take=take), recipe)
+
+        return given
 
     def copies(self, sketch: Drawing, index: int) -> list[Layer]:
         """Each of the artist's own layers `index`, carried to a sketch that has the earlier ones."""
@@ -103,27 +127,23 @@ class Model:
         alone = (replace(registered, fits=(fit,)) for fit in registered.fits)
         return [chain.add(one, [], index, np.random.default_rng(0), novelty=0).layer for one in alone]
 
-    def _translate(
-        self, sketches: tuple[SketchSource, ...], numbers: range, settings: DrawSettings
-    ) -> Iterator[Finished]:
+    def _translator(self, source: Path | Drawing, settings: DrawSettings) -> Drawer:
         """With a model of A|B pairs, the generator's picture is the result."""
-        if not sketches:
-            raise ParadeError(
-                f"The model of {self.stored.name} learned from pairs. Give it pictures to translate."
+        name, label, picture = (
+            (source.name, source.name, source.stages[-1])
+            if isinstance(source, Drawing)
+            else (source.stem, str(source), read_picture(source))
+        )
+        picture = resized(picture, scaled(size_of(picture), settings.size))
+
+        def translate(number: int, take: int) -> Finished:
+            made = translated(
+                self._painters[1], picture, np.random.default_rng([settings.seed, number, take])
             )
-        for source in expanded(sketches):
-            name, picture = (
-                (source.name, source.stages[-1])
-                if isinstance(source, Drawing)
-                else (source.stem, read_picture(source))
-            )
-            picture = resized(picture, scaled(size_of(picture), settings.size))
-            for number in numbers:
-                made = translated(
-                    self._painters[1], picture, np.random.default_rng([settings.seed, number, settings.take])
-                )
-                origin = self._origin(name if isinstance(source, Drawing) else str(source), number, settings)
-                yield Finished(f"{name}-{number:04}" if settings.n else name, made, Layer(), {}, origin, 0, 0)
+            origin = self._origin(label, number, replace(settings, take=take))
+            return Finished(f"{name}-{number:04}" if settings.n else name, made, Layer(), {}, origin, 0, 0)
+
+        return translate
 
     @cached_property
     def _painters(self) -> dict[int, Painter]:
