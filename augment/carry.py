@@ -10,7 +10,8 @@ import numpy as np
 from parade.augment.examples import Detail
 from parade.augment.ground import Ground
 from parade.augment.register import Fit, similarity
-from parade.ink.geometry import Array, as_complex, as_points
+from parade.ink.compiled import kernel
+from parade.ink.geometry import Array, as_complex, as_points, spread
 from parade.ink.layer import Layer
 
 Map = Callable[[Array], Array]
@@ -25,21 +26,23 @@ def posed(detail: Detail, fit: Fit) -> Layer:
     """The detail where the fit takes it, turned and sized but not squashed, unless it fills the figure."""
     follow, z, overall = following(fit), as_complex(detail.layer.points), fit.similarity
     few = z[:: 1 + len(z) // 24]
-    there, figure = follow(few), fit.source.std()
-    turn = similarity(few, there) if few.std() > 1 else overall
+    there, size = follow(few), spread(as_points(few))
+    turn = similarity(few, there) if size > 1 else overall
     # Halfway between the size of the place that it lands on and the size of the whole figure.
     turn *= (abs(overall) / abs(turn)) ** 0.5
     # What sticks far out, as a wing does, keeps to the figure's posture rather than to its root's slope.
-    turn *= (overall / turn) ** float(
-        np.clip(3 * detail.gaps.mean() / figure - 0.3, 0, 1) * (1 - detail.inside)
-    )
-    loose = float(np.clip(2 * few.std() / figure - 0.25, 0, 1)) * detail.inside
+    turn *= (overall / turn) ** (_share(3 * detail.gaps.mean() / fit.size - 0.3) * (1 - detail.inside))
+    loose, shift = _share(2 * size / fit.size - 0.25) * detail.inside, (there - turn * few).mean()
 
     def move(points: Array) -> Array:
-        rigid: Array = there.mean() + turn * (points - few.mean())
+        rigid: Array = shift + turn * points
         return rigid + loose * (follow(points) - rigid) if loose > 0.1 else rigid
 
     return moved(detail.layer, move)
+
+
+def _share(value: float) -> float:
+    return min(max(float(value), 0), 1)
 
 
 def attached(layer: Layer, detail: Detail, fit: Fit, ground: Ground) -> tuple[Layer, float]:
@@ -68,12 +71,34 @@ def _moving_least_squares(
     Beyond `reach` from all handles, that gives way to `far`.
     `rigid`, from 0 to 1, holds the size to `far`'s.
     """
-    squared = np.abs(z[:, None] - source) ** 2 + np.float32(soft**2)
-    weight = 1 / squared**2
-    weight /= weight.sum(1, keepdims=True)
-    moments = np.stack([source, target, source.conj() * target, source.conj() * source], 1).astype(complex)
-    here, there, cross, own = (weight @ moments.view(float)).view(complex).T
-    doubt = (squared.min(1) / reach) ** 2
-    turn = (cross - here.conj() * there + doubt * far) / (own.real - np.abs(here) ** 2 + doubt)
-    moved: Array = there + turn * (abs(far) / (np.abs(turn) + 1e-9)) ** rigid * (z - here)
-    return moved.astype(np.complex64)
+    z, source, target = (as_points(points).T.copy() for points in (z, source, target))
+    return _least_squares(z, source, target, complex(far), soft, reach, rigid)
+
+
+@kernel
+def _least_squares(
+    points: Array, source: Array, target: Array, far: complex, soft: float, reach: float, rigid: float
+) -> Array:
+    """All is measured from the nearest handle, or sums in float32 would cancel."""
+    count, moved = points.shape[1], np.empty(points.shape[1], np.complex64)
+    squared, dx, dy = np.empty_like(source[0]), np.empty_like(source[0]), np.empty_like(source[0])
+    for i in range(count):
+        total = hx = hy = tx = ty = along = across = own = np.float32(0)
+        for k in range(len(squared)):
+            dx[k], dy[k] = source[0, k] - points[0, i], source[1, k] - points[1, i]
+            squared[k] = dx[k] * dx[k] + dy[k] * dy[k] + np.float32(soft * soft)
+        nearest = squared.argmin()
+        for k in range(len(squared)):
+            weight = np.float32(1) / (squared[k] * squared[k])
+            x, y = dx[k] - dx[nearest], dy[k] - dy[nearest]
+            u, v = target[0, k] - target[0, nearest], target[1, k] - target[1, nearest]
+            total, own = total + weight, own + weight * (x * x + y * y)
+            hx, hy, tx, ty = hx + weight * x, hy + weight * y, tx + weight * u, ty + weight * v
+            along, across = along + weight * (x * u + y * v), across + weight * (x * v - y * u)
+        here, there, doubt = complex(hx, hy) / total, complex(tx, ty) / total, (squared[nearest] / reach) ** 2
+        turn = complex(along, across) / total - here.conjugate() * there + doubt * far
+        turn /= own / total - abs(here) ** 2 + doubt
+        turn *= (abs(far) / (abs(turn) + 1e-9)) ** rigid
+        start = complex(target[0, nearest], target[1, nearest])
+        moved[i] = start + there - turn * (here + complex(dx[nearest], dy[nearest]))
+    return moved

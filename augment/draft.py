@@ -4,19 +4,20 @@ A draft starts from one drawing's layer. Its trims are laid anew along the sketc
 refilled from all the drawings, and its other parts are morphed towards other drawings' versions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.random import Generator
+from scipy.spatial.distance import cdist
 
 from parade.augment.carry import attached, following, moved, posed
 from parade.augment.examples import Detail, Example
 from parade.augment.ground import Ground
 from parade.augment.register import Fit, Outline, register
 from parade.augment.room import Room
-from parade.augment.scatter import Source, is_scatter, scattered
+from parade.augment.scatter import Habit, Source, scattered
 from parade.augment.trim import laid
 from parade.augment.wreath import is_wreath, spun
 from parade.ink.geometry import Array, as_complex, as_points
@@ -41,7 +42,7 @@ class Draft:
         return Layer.joined(self.details)
 
 
-def draft(
+def drafts(
     examples: Sequence[Example],
     fits: Sequence[Fit],
     index: int,
@@ -49,19 +50,25 @@ def draft(
     pen: Pen,
     rng: Generator,
     novelty: float,
-) -> Draft:
-    """Layer `index` for the ground, in its pen. `novelty` runs from the artist's layouts to new ones."""
-    drafter = _Drafter(
-        [examples[fit.drawing].facing(fit) for fit in fits], fits, index, ground, pen, rng, novelty
-    )
+) -> Iterator[Draft]:
+    """Layer `index` for the ground, in its pen, without end.
+
+    `novelty` runs from the artist's layouts to new ones.
+    """
+    facing, habit = [examples[fit.drawing].facing(fit) for fit in fits], _habit(tuple(examples), index)
+    drafter = _Drafter(facing, fits, index, habit, ground, pen, rng, novelty)
     luck = 0.2 * np.array([fit.cost for fit in fits]) ** 2 + 0.5 * drafter.oddness()
-    order = np.argsort(luck - (0.06 + 0.14 * novelty) * rng.gumbel(size=len(fits))).tolist()
-    tried = []
-    for base in order[:CHOICES]:
-        tried.append(drafter.starting_from(base, [other for other in order if other != base][:2]))
-        if tried[-1].flaw < FLAWLESS:
-            break
-    return min(tried, key=lambda candidate: candidate.flaw)
+    while True:
+        order = np.argsort(luck - (0.06 + 0.14 * novelty) * rng.gumbel(size=len(fits))).tolist()
+        tried = []
+        for base in order[:CHOICES]:
+            tried.append(drafter.starting_from(base, [other for other in order if other != base][:2]))
+            if tried[-1].flaw < FLAWLESS:
+                break
+        yield min(tried, key=lambda candidate: candidate.flaw)
+
+
+_habit = lru_cache(8)(Habit.of)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +77,7 @@ class _Drafter:
     """One for each fit, facing as the sketch does."""
     fits: Sequence[Fit]
     index: int
+    habit: Habit | None
     ground: Ground
     pen: Pen
     rng: Generator
@@ -83,7 +91,8 @@ class _Drafter:
             for layer in layers
         ]
         z = np.stack([following(fit)(points) for fit, points in zip(self.fits, few, strict=True)])
-        apart = np.abs(z[:, None, :, None] - z[None, :, None, :]).min(3).mean(2)
+        points = as_points(z.ravel())
+        apart = np.sqrt(cdist(points, points, "sqeuclidean").reshape(z.shape * 2).min(3)).mean(1)
         total = (apart + apart.T).sum(1)
         # A scribble is near to everything, so the amount of ink counts too.
         ink = np.log([layer.strokes.length + 1 for layer in layers])
@@ -112,7 +121,12 @@ class _Drafter:
             (detail, layer) for detail, layer in zip(parts, morphed, strict=True) if not len(detail.contacts)
         ]
         if free or self._scatter:
-            room = Room(ground, self.pen.width)
+            room = (
+                Room(ground, self.pen.width, Layer.joined([x for _, x in free]).points)
+                if free
+                else self._room
+            )
+            room = room.emptied()
             for layer in placed:
                 room.put(layer)
             for detail, layer in free:
@@ -120,9 +134,9 @@ class _Drafter:
                     room.put(settled)
                     placed.append(settled.penned(example.pen, self.pen))
                 flaws.append(self._flaw(settled, detail, fit) if settled else 2.0)
-            if self._scatter and self._scatter[base].details:
+            if self.habit and self._scatter and self._scatter[base].details:
                 for layer, detail in scattered(
-                    self._scatter[base], self._scatter, room, self.rng, self.novelty
+                    self.habit, self._scatter[base], self._scatter, room, self.rng, self.novelty
                 ):
                     placed.append(layer.penned(detail.pen, self.pen))
                     flaws.append(0.0)
@@ -131,11 +145,15 @@ class _Drafter:
     @cached_property
     def _scatter(self) -> list[Source]:
         """Each drawing's free details if they make a scatter; otherwise nothing."""
-        sources = [
-            Source([detail for detail in example.details[self.index] if not len(detail.contacts)], fit)
-            for example, fit in zip(self.examples, self.fits, strict=True)
-        ]
-        return sources if self.novelty and is_scatter(sources) else []
+        if not (self.habit and self.novelty):
+            return []
+        sources = [Source(e.free(self.index), fit) for e, fit in zip(self.examples, self.fits, strict=True)]
+        return sources if self.habit.is_scatter(sources) else []
+
+    @cached_property
+    def _room(self) -> Room:
+        """For the scatter, which is all the free details if there is one."""
+        return Room(self.ground, self.pen.width, as_points(np.concatenate([s.places for s in self._scatter])))
 
     def _parts(self, number: int) -> list[Detail]:
         """The details that are neither in a trim nor in a scatter."""

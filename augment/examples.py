@@ -35,6 +35,10 @@ class Detail:
     """Its least distance from the layer's other details."""
     in_trim: bool = False
 
+    @cached_property
+    def centre(self) -> complex:
+        return complex(as_complex(self.layer.points).mean())
+
     @property
     def is_ring(self) -> bool:
         return bool((self.layer.points[0] == self.layer.points[-1]).all())
@@ -66,6 +70,15 @@ class Example:
         """Of each layer, largest first. The first stage is never drafted, and has none."""
         return [details for details, _ in self._analysed]
 
+    def free(self, index: int) -> list[Detail]:
+        """The details of a layer that touch no earlier ink."""
+        return [detail for detail in self.details[index] if not len(detail.contacts)]
+
+    @cached_property
+    def grounds(self) -> list[Ground]:
+        """What each layer was drawn on."""
+        return [Ground(Layer.joined(self.layers[:index])) for index in range(len(self.layers))]
+
     @property
     def trims(self) -> list[list[Trim]]:
         """Of each layer."""
@@ -76,7 +89,7 @@ class Example:
         return [([], []), *(self._analyse(index) for index in range(1, len(self.layers)))]
 
     def _analyse(self, index: int) -> tuple[list[Detail], list[Trim]]:
-        ground, pen = Ground(Layer.joined(self.layers[:index])), self.pen.width
+        ground, pen = self.grounds[index], self.pen.width
         parts = details_of(self.layers[index], min(pen, PEN) - 1)
         details = []
         for part in parts:

@@ -26,7 +26,7 @@ class Ground:
 
     @cached_property
     def _tree(self) -> KDTree:
-        return KDTree(self._points)
+        return KDTree(self._points, balanced_tree=False, compact_nodes=False)
 
     @cached_property
     def _enclosed(self) -> tuple[Frame, Array]:
@@ -47,6 +47,14 @@ class Ground:
     def encloses(self, points: Array) -> Array:
         frame, mask = self._enclosed
         return look_up(mask, frame(points)) > 0
+
+    def enclosure(self, frame: Frame, size: Size) -> Array:
+        """`encloses`, as 0 or 1, for each pixel of a canvas."""
+        own, mask = self._enclosed
+        onto = own.inverse.then(frame)
+        shift = (onto.scale - 1) / 2
+        matrix = np.array([[onto.scale, 0, onto.x + shift], [0, onto.scale, onto.y + shift]])
+        return np.asarray(cv2.warpAffine(mask, matrix, size, flags=cv2.INTER_NEAREST))
 
     def seated(self, strokes: Strokes, drawn: float, pen: float) -> Strokes:
         """Strokes that touch the ink when `drawn` wide, pulled in until they do so when `pen` wide.
@@ -81,12 +89,27 @@ def canvas_around(points: Array, margin: float, multiple: int = 1) -> tuple[Fram
     return Frame.taking(corner, (0, 0)), (width, height)
 
 
+def distances(layer: Layer, frame: Frame, size: Size, fill: bool = False) -> Array:
+    """A map, in the frame, of how far the centre lines are, or with `fill` their closed shapes."""
+    paper = np.ones(size[::-1], np.uint8)
+    paths = _fixed_paths(layer, frame)
+    cv2.polylines(paper, paths, False, 0, shift=4)
+    if fill:
+        cv2.fillPoly(paper, [path for path in paths if (path[0] == path[-1]).all()], 0, shift=4)
+    far: Array = cv2.distanceTransform(paper, cv2.DIST_L2, 5)
+    far *= 1 / frame.scale
+    return far
+
+
+def _fixed_paths(layer: Layer, frame: Frame) -> list[Array]:
+    return np.split(fixed_point(frame(layer.strokes.points)), layer.strokes.starts)[1:]
+
+
 def solid(layer: Layer, width: float) -> tuple[Frame, Array]:
     """A mask of the lines at this width and all that they enclose, and the frame on to the mask."""
     frame, size = canvas_around(layer.points, width + 2)
     mask = np.zeros(size[::-1], np.uint8)
-    paths = [fixed_point(frame(path)) for path in layer.strokes.paths]
-    cv2.polylines(mask, paths, False, 1, max(1, round(width) - 1), shift=4)
+    cv2.polylines(mask, _fixed_paths(layer, frame), False, 1, max(1, round(width) - 1), shift=4)
     contours, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     return frame, cv2.drawContours(mask, contours, -1, 1, cv2.FILLED)
 

@@ -57,6 +57,11 @@ class Fit:
     def similarity(self) -> complex:
         return similarity(self.source, self.target)
 
+    @cached_property
+    def size(self) -> float:
+        """Of the artist's figure."""
+        return float(self.source.std())
+
 
 def similarity(source: Array, target: Array) -> complex:
     """The turn and change of size that best takes one set of points to the other."""

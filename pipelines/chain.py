@@ -1,14 +1,15 @@
 """The chain: for each layer in turn, draft, redraw with the generator, trace and mend."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 from numpy.random import Generator
 
 from parade.augment.colour import colour_draft, free_edges, labels_of, palette_for, planes_of
-from parade.augment.draft import draft
+from parade.augment.draft import FLAWLESS, Draft, drafts
 from parade.augment.examples import Example
 from parade.augment.flats import flat_fills
 from parade.augment.ground import PEN, Ground, canvas_around
@@ -19,6 +20,7 @@ from parade.ink.layer import Layer, Pen
 from parade.ink.picture import resized
 from parade.ink.render import render
 from parade.ink.trace import trace
+from parade.pipelines.settings.draw import DrawSettings
 
 Painter = Callable[[Array], Array]
 """A generator, from one input's planes to one output's."""
@@ -49,7 +51,7 @@ class QuickChain:
         self._examples, self._painters = examples, painters
 
     def add(
-        self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, novelty: float
+        self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, settings: DrawSettings
     ) -> Mended:
         """Layer `index`, on the sketch and the layers added to it so far, in the sketch's pixels."""
         size = np.median([example.outlines[sketch.depth - 1].z.std() for example in self._examples])
@@ -58,23 +60,30 @@ class QuickChain:
         sketch = sketch.moved(frame, frame.scale)
         ground = Ground(Layer.joined([sketch.layer, *(layer.framed(frame) for layer in earlier)]))
         if self._examples[0].layers[index].is_colouring:
-            added = Mended(self._colours(sketch, ground.layer, index, rng, novelty), 0, 0)
+            added = Mended(self._colours(sketch, ground.layer, index, rng, settings.novelty), 0, 0)
         else:
-            added = self._lines(sketch, ground, index, rng, novelty)
+            offered = drafts(self._examples, sketch.fits, index, ground, sketch.pen, rng, settings.novelty)
+            added = self._lines(offered, sketch.pen, ground, index, settings.best_of)
         return replace(added, layer=added.layer.framed(frame.inverse))
 
-    def _lines(
-        self, sketch: Registered, ground: Ground, index: int, rng: Generator, novelty: float
-    ) -> Mended:
-        drafted = draft(self._examples, sketch.fits, index, ground, sketch.pen, rng, novelty)
-        if index not in self._painters or not drafted.details:
-            return Mended(drafted.layer, len(drafted.layer.strokes), len(drafted.layer.strokes))
-        frame, size = canvas_around(drafted.layer.points, 6 * PEN, multiple=16)
-        seen = [
-            render(x.penned(sketch.pen, Pen(PEN)).framed(frame), size) for x in (ground.layer, drafted.layer)
-        ]
-        traced = traced_finely(self._painters[index](np.dstack(seen))[..., 0], pen=PEN)
-        return mend(traced.framed(frame.inverse), drafted.details, ground, sketch.pen.width)
+    def _lines(self, offered: Iterator[Draft], pen: Pen, ground: Ground, index: int, tries: int) -> Mended:
+        """The generator redraws several drafts. The one that it changes least is most like the artist's."""
+        if index not in self._painters:
+            layer = next(offered).layer
+            return Mended(layer, len(layer.strokes), len(layer.strokes))
+        tried = list(islice(offered, tries))
+        sound = [one for one in tried if one.flaw <= max(FLAWLESS, min(other.flaw for other in tried))]
+        if not sound[0].details:
+            return Mended(Layer(), 0, 0)
+        frame, size = canvas_around(np.concatenate([one.layer.points for one in sound]), 6 * PEN, multiple=16)
+        sketch, *inks = (
+            render(layer.penned(pen, Pen(PEN)).framed(frame), size)
+            for layer in (ground.layer, *(one.layer for one in sound))
+        )
+        redrawn = [self._painters[index](np.dstack([sketch, ink]))[..., 0] for ink in inks]
+        best = _least_changed(inks, redrawn)
+        traced = traced_finely(redrawn[best], pen=PEN)
+        return mend(traced.framed(frame.inverse), sound[best].details, ground, pen.width)
 
     def _colours(self, sketch: Registered, lines: Layer, index: int, rng: Generator, novelty: float) -> Layer:
         costs = np.array([fit.cost for fit in sketch.fits])
@@ -101,6 +110,14 @@ class QuickChain:
     @cached_property
     def _free_edges(self) -> bool:
         return free_edges(self._examples, self._palette)
+
+
+def _least_changed(drafted: Sequence[Array], redrawn: Sequence[Array]) -> int:
+    amounts = np.array([ink.sum() + 1 for ink in drafted])
+    changes = np.array([((new - old) ** 2).sum() + 1e-3 for new, old in zip(redrawn, drafted, strict=True)])
+    # Plain drafts need least change, and would always win. So the first sets how much ink there should be.
+    excess = np.log(amounts / amounts[0])
+    return int(np.argmin(np.log(changes / amounts) + np.maximum(-4 * excess, excess)))
 
 
 def traced_finely(ink: Array, pen: float, under: Array | None = None) -> Layer:

@@ -125,7 +125,10 @@ class Model:
         """Each of the artist's own layers `index`, carried to a sketch that has the earlier ones."""
         registered, chain = self._register(sketch, index, sketch.name), self._chain(draft_only=True)
         alone = (replace(registered, fits=(fit,)) for fit in registered.fits)
-        return [chain.add(one, [], index, np.random.default_rng(0), novelty=0).layer for one in alone]
+        return [
+            chain.add(one, [], index, np.random.default_rng(0), DrawSettings(novelty=0)).layer
+            for one in alone
+        ]
 
     def _translator(self, source: Path | Drawing, settings: DrawSettings) -> Drawer:
         """With a model of A|B pairs, the generator's picture is the result."""
@@ -196,7 +199,7 @@ class Model:
             rng = np.random.default_rng(
                 [*key, 2, settings.take, index, rolls.get(index, 0) if index in added else 0]
             )
-            added[index] = chain.add(sketch, earlier, index, rng, settings.novelty)
+            added[index] = chain.add(sketch, earlier, index, rng, settings)
 
         for index in indices:
             add(index)

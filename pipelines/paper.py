@@ -20,6 +20,7 @@ from parade.ink.layer import BLACK, Layer, Pen
 from parade.ink.picture import Picture, flattened, resized, size_of, widened
 from parade.ink.render import inked, render
 from parade.pipelines.chain import Painter, Registered, traced_finely
+from parade.pipelines.settings.draw import DrawSettings
 
 SIZE = 256
 JITTER = 286
@@ -72,7 +73,7 @@ class PaperChain:
         self._examples, self._painters = examples, painters
 
     def add(
-        self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, novelty: float
+        self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, settings: DrawSettings
     ) -> Mended:
         frame = letterbox(sketch.canvas, (SIZE, SIZE))
         pen = Pen(sketch.pen.width * frame.scale)

@@ -4,6 +4,7 @@ Points are float32 arrays of shape (N, 2), as (x, y) with y down. On a picture, 
 the unit square, so its centre is (0.5, 0.5) and a change of resolution is a plain multiplication.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -38,13 +39,15 @@ def bounds(points: Array) -> tuple[Array, Array]:
 
 def spread(points: Array) -> float:
     """Root mean square distance from the centroid: a figure's size, whatever its pose."""
-    return float(as_complex(points).std())
+    z = as_complex(points)
+    z = z - z.sum() / len(z)
+    return math.sqrt(np.vdot(z, z).real / len(z))
 
 
 def look_up(image: Array, points: Array) -> Array:
     """The pixel under each of the (..., 2) points; past the edge, the nearest one."""
-    x = np.clip(points[..., 0].astype(np.intp), 0, image.shape[1] - 1)
-    y = np.clip(points[..., 1].astype(np.intp), 0, image.shape[0] - 1)
+    x = np.maximum(np.minimum(points[..., 0], image.shape[1] - 1), 0).astype(np.intp)
+    y = np.maximum(np.minimum(points[..., 1], image.shape[0] - 1), 0).astype(np.intp)
     found: Array = image[y, x]
     return found
 

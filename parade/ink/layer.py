@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -56,15 +57,15 @@ class Strokes:
     def __getitem__(self, rows: Array) -> "Strokes":
         return Strokes(self.points[rows], self.widths[rows], self.colours[rows], self.ids[rows])
 
-    @property
+    @cached_property
     def starts(self) -> Array:
         """The row of each stroke's first point."""
-        return np.flatnonzero(np.diff(self.ids, prepend=-1))
+        return np.flatnonzero(self.ids != np.concatenate([[-1], self.ids[:-1]]))
 
-    @property
+    @cached_property
     def ends(self) -> Array:
         """The row of each stroke's last point."""
-        return np.flatnonzero(np.diff(self.ids, append=-1))
+        return np.flatnonzero(self.ids != np.concatenate([self.ids[1:], [-1]]))
 
     @property
     def segments(self) -> Array:

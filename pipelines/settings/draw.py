@@ -19,6 +19,8 @@ class DrawSettings(VarySettings):
 
     novelty: float = 0.5
     """From 0, the layouts of the artist's own drawings, to 1, new ones throughout."""
+    best_of: int = 3
+    """How many drafts of each layer the generator chooses from. 1 is fastest, and the most varied."""
     reroll: tuple[str, ...] = ()
     """Layers to draw again while the rest stay: `spots`, then `spots:2` for yet another."""
     first: int = 0
@@ -30,6 +32,7 @@ class DrawSettings(VarySettings):
         super().__post_init__()
         require_range("first", self.first, 0, 2**40)
         require_range("take", self.take, 0, 2**40)
+        require_range("best_of", self.best_of, 1, 32)
         require_range("novelty", self.novelty, 0, 1)
         object.__setattr__(self, "layers", names(self.layers))
         object.__setattr__(self, "reroll", names(self.reroll))

@@ -8,11 +8,11 @@ import pytest
 from doodles import closed_shapes, oval, picture, share_near
 
 from parade import Character, Drawing
-from parade.augment.draft import draft
+from parade.augment.draft import drafts
 from parade.augment.examples import examples_of
 from parade.augment.ground import Ground
 from parade.augment.register import Outline, register
-from parade.augment.scatter import Source, is_scatter
+from parade.augment.scatter import Habit, Source
 from parade.ink.geometry import Frame, spread
 from parade.ink.picture import blank
 from parade.ink.render import inked
@@ -54,10 +54,11 @@ def drafted(examples, sketch, index, seeds=(0,), novelty=0.5):
     frame = Frame(spread(examples[0].layers[0].points) / spread(body.points))
     body, pen = body.framed(frame), type(sketch.pen)(sketch.pen.width * frame.scale)
     fits = register([example.outlines[0] for example in examples], Outline.of(body.strokes))
-    drafts = (
-        draft(examples, fits, index, Ground(body), pen, np.random.default_rng(s), novelty) for s in seeds
+    made = (
+        next(drafts(examples, fits, index, Ground(body), pen, np.random.default_rng(s), novelty))
+        for s in seeds
     )
-    return [inked(sketch.stages[0], [one.layer.framed(frame.inverse)]) for one in drafts]
+    return [inked(sketch.stages[0], [one.layer.framed(frame.inverse)]) for one in made]
 
 
 def test_a_long_back_gets_more_teeth_and_a_short_one_fewer(examples):
@@ -83,7 +84,7 @@ def test_a_poor_fit_puts_no_spot_outside_the_body(examples):
     best, *others = register([example.outlines[0] for example in examples], examples[0].outlines[0])
     fits = [best, *(replace(fit, target=fit.target + 120j, cost=9) for fit in others)]
     for seed in range(3):
-        layer = draft(examples, fits, 2, Ground(body), pen, np.random.default_rng(seed), 0.5).layer
+        layer = next(drafts(examples, fits, 2, Ground(body), pen, np.random.default_rng(seed), 0.5)).layer
         assert Ground(body).encloses(layer.points).all()
 
 
@@ -100,12 +101,13 @@ def test_novelty_runs_from_the_artists_layouts_to_new_ones(examples):
 
 
 def test_features_that_are_always_in_one_place_are_not_a_scatter(examples):
-    def sources(examples):
+    def is_scatter(examples):
         fits = register([example.outlines[0] for example in examples], examples[0].outlines[0])
-        return [Source(examples[fit.drawing].details[2], fit) for fit in fits]
+        habit = Habit.of(examples, 2)
+        return habit and habit.is_scatter([Source(examples[fit.drawing].details[2], fit) for fit in fits])
 
-    assert is_scatter(sources(examples))
-    assert not is_scatter(sources(school(face=True)))
+    assert is_scatter(examples)
+    assert not is_scatter(school(face=True))
 
 
 def test_rays_round_a_disc_start_anywhere_but_ears_stay_on_top():

@@ -48,7 +48,7 @@ def test_what_a_paper_generator_adds_is_traced_at_the_sketchs_size(model):
     ring = picture([oval(140, 128, 20, 20)])[..., None] / np.float32(255)
     chain = PaperChain(model.stored.examples, {1: lambda inputs: np.minimum(inputs[..., :3], ring)})
     sketch = model._register(Drawing("large", beetle(0, scale=2, pen=8)[:1]), 1, "large")
-    strokes = chain.add(sketch, [], 1, np.random.default_rng(0), 0).layer.strokes
+    strokes = chain.add(sketch, [], 1, np.random.default_rng(0), parade.DrawSettings()).layer.strokes
     assert len(strokes) == 1
     assert np.abs(np.hypot(*(strokes.points - (280, 256)).T) - 40).max() < 1
     assert np.median(strokes.widths) == pytest.approx(8, rel=0.1)
