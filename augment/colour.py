@@ -4,6 +4,7 @@ Colours are numbered: label n is row n - 1 of the character's palette, and 0 is 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -19,7 +20,8 @@ from parade.ink.layer import Layer, Shape
 from parade.ink.render import render
 
 
-def palette_for(examples: Sequence[Example]) -> Array:
+@lru_cache(4)
+def palette_for(examples: tuple[Example, ...]) -> Array:
     """The colours of all the drawings' colourings, as (K, 3), those that cover most first."""
     fills = [fill for example in examples for fill in example.layers[-1].fills]
     areas = [1 + int(cv2.contourArea(fill.rings[0]) / 16) for fill in fills]
@@ -62,9 +64,10 @@ def colour_drafts(examples: Sequence[Example], turn: int, palette: Array) -> lis
     return drafts
 
 
-def free_edges(examples: Sequence[Example], palette: Array) -> bool:
+@lru_cache(4)
+def free_edges(examples: tuple[Example, ...]) -> bool:
     """Whether the artist often changes colour where there is no line, as for a blaze or a blush."""
-    shares = []
+    shares, palette = [], palette_for(examples)
     for example in examples[:9]:
         lines = Layer.joined(example.layers[:-1])
         frame, size = canvas_around(lines.points, 8)

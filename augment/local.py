@@ -19,7 +19,6 @@ from parade.augment.figure import (
     Anatomy,
     anatomy_of,
     distance_to,
-    enclosed,
     frame_of,
     free_marks,
     ink_map,
@@ -32,6 +31,7 @@ from parade.augment.warp import Warp
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import Array, as_complex
+from parade.ink.picture import enclosed
 
 PIN_FADE = 0.55
 """A warp is back to full strength this far from a pin, in half-sizes of the figure."""

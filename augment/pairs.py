@@ -1,6 +1,6 @@
 """Training pairs, warped on the fly: (sketch, flawed draft) in, the artist's layer out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache
 
 import cv2
@@ -35,7 +35,7 @@ class Pairs:
     steps_a_pair = 1
 
     def __init__(
-        self, examples: Sequence[Example], index: int, recipe: Recipe, batch: int, crop: int, seed: int
+        self, examples: tuple[Example, ...], index: int, recipe: Recipe, batch: int, crop: int, seed: int
     ) -> None:
         self._examples, self._index, self._recipe = examples, index, recipe
         self._batch, self._crop, self._seed = batch, crop, seed
@@ -100,7 +100,7 @@ class ColourPairs(Pairs):
     steps_a_pair = 2
 
     def __init__(
-        self, examples: Sequence[Example], index: int, recipe: Recipe, batch: int, crop: int, seed: int
+        self, examples: tuple[Example, ...], index: int, recipe: Recipe, batch: int, crop: int, seed: int
     ) -> None:
         super().__init__(examples, index, recipe, batch, crop, seed)
         self._palette = palette_for(examples)

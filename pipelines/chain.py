@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -47,7 +46,7 @@ class Registered:
 class QuickChain:
     """Adds layers as the quick preset does. A layer with no painter stays a draft."""
 
-    def __init__(self, examples: Sequence[Example], painters: Mapping[int, Painter]) -> None:
+    def __init__(self, examples: tuple[Example, ...], painters: Mapping[int, Painter]) -> None:
         self._examples, self._painters = examples, painters
 
     def add(
@@ -93,23 +92,16 @@ class QuickChain:
         # Fitted again, since the layers added so far may have come from other drawings.
         (fit,) = register([example.outlines[-1]], Outline.of(lines.strokes))
         frame, size = canvas_around(lines.points, 4 * PEN, multiple=16)
-        labels = labels_of(colour_draft(example, fit).framed(frame), self._palette, size)
-        planes, lines = planes_of(labels, len(self._palette)), lines.framed(frame)
+        palette = palette_for(self._examples)
+        labels = labels_of(colour_draft(example, fit).framed(frame), palette, size)
+        planes, lines = planes_of(labels, len(palette)), lines.framed(frame)
         if index in self._painters:
             planes = self._painters[index](
                 np.dstack([render(lines.penned(sketch.pen, Pen(PEN)), size), planes])
             )
-        return flat_fills(planes, lines, sketch.pen.width, self._palette, self._free_edges).framed(
+        return flat_fills(planes, lines, sketch.pen.width, palette, free_edges(self._examples)).framed(
             frame.inverse
         )
-
-    @cached_property
-    def _palette(self) -> Array:
-        return palette_for(self._examples)
-
-    @cached_property
-    def _free_edges(self) -> bool:
-        return free_edges(self._examples, self._palette)
 
 
 def _least_changed(drafted: Sequence[Array], redrawn: Sequence[Array]) -> int:

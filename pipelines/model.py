@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from parade.augment.mend import Mended
 from parade.augment.recipe import Recipe
 from parade.augment.register import Outline, register
-from parade.augment.resample import MARGIN, Placement, letterbox, place, warp_stages
+from parade.augment.resample import place, warp_stages
 from parade.augment.warp import Chain
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.files import MAX_PIXELS, read_picture
 from parade.ink.folder import read_sketch
-from parade.ink.geometry import Frame, Size, bounds
 from parade.ink.layer import Layer
 from parade.ink.picture import resized, size_of
+from parade.pipelines.canvas import canvas_for
 from parade.pipelines.chain import Painter, QuickChain, Registered
 from parade.pipelines.finished import Finished
+from parade.pipelines.layers import added_layers, layer_indices
 from parade.pipelines.paper import PaperChain, translated
 from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.draw import DrawSettings
@@ -79,7 +79,8 @@ class Model:
         settings = DrawSettings(**options)
         recipe = self.recipe(settings, bool(sketches), recipe)
         numbers = range(settings.first, settings.first + (settings.n or (1 if sketches else VARIATIONS)))
-        for source in expanded(sketches) or [None]:
+        sources: list[Path | Drawing | None] = [*expanded(sketches)]
+        for source in sources or [None]:
             drawer = self.drawer(source, settings, recipe)
             yield from (drawer(number, settings.take) for number in numbers)
 
@@ -188,27 +189,6 @@ class Model:
             "settings": asdict(settings),
         }
 
-    def _layers(self, sketch: Registered, key: list[int], settings: DrawSettings) -> dict[int, Mended]:
-        """Each layer has its own random numbers, so that one can be rolled again while the others stay."""
-        chain, indices = self._chain(settings.draft_only), layer_indices(self.stages, settings.layers)
-        rolls = {layer_indices(self.stages, (name,))[0]: roll for name, roll in settings.rolls.items()}
-        added: dict[int, Mended] = {}
-
-        def add(index: int) -> None:
-            earlier = [mended.layer for before, mended in added.items() if before < index]
-            rng = np.random.default_rng(
-                [*key, 2, settings.take, index, rolls.get(index, 0) if index in added else 0]
-            )
-            added[index] = chain.add(sketch, earlier, index, rng, settings)
-
-        for index in indices:
-            add(index)
-        for index in indices:
-            # Colour has to follow lines that have changed.
-            if index in rolls or (rolls and added[index].layer.is_colouring):
-                add(index)
-        return added
-
     def _finish(
         self, job: _Job, sketch: Registered, settings: DrawSettings, recipe: Recipe | None
     ) -> Finished:
@@ -222,14 +202,14 @@ class Model:
             )
         placement = place(drawing, warp)
         sketch = sketch.moved(placement)
-        added = self._layers(sketch, key, settings)
+        added = added_layers(self._chain(settings.draft_only), self.stages, sketch, key, settings)
         for index, mended in added.items():
             if self.stored.preset == "quick" and not len(mended.layer.points):
                 raise ParadeError(
                     f"{drawing.name}: there is no room for {self.stages[index]} on this sketch. "
                     "Draw it larger, with a finer pen or with a closed outline."
                 )
-        frame, size = _canvas(
+        frame, size = canvas_for(
             Layer.joined([m.layer for m in added.values()]), placement, settings, grow=recipe is None
         )
         if size[0] * size[1] > 2 * MAX_PIXELS:
@@ -244,28 +224,3 @@ class Model:
             sum(mended.kept for mended in added.values()),
             stage=self.stages[0],
         )
-
-
-def layer_indices(stages: tuple[str, ...], names: tuple[str, ...]) -> list[int]:
-    """The named layers' places among the stages, in order; with no names, all of them."""
-    known = [stage.casefold() for stage in stages]
-    for name in names:
-        if name.casefold() not in known[1:]:
-            raise ParadeError(f"There is no layer {name!r}. Choose from {', '.join(stages[1:])}.")
-    return sorted({known.index(name.casefold(), 1) for name in names} or range(1, len(known)))
-
-
-def _canvas(ink: Layer, placement: Placement, settings: DrawSettings, grow: bool) -> tuple[Frame, Size]:
-    """A canvas with room for the added ink. Variations are fitted to one size; a sketch's canvas grows."""
-    edge, pen, margin = (
-        np.array(placement.size),
-        ink.strokes.widths.max(initial=0),
-        MARGIN * max(placement.size),
-    )
-    low, high = bounds(np.vstack([ink.strokes.points, edge / 2]))
-    needs = 0 if settings.keep_canvas else 1
-    before = needs * np.where(low < pen, np.ceil(pen + margin - low), 0).astype(int)
-    after = needs * np.where(high > edge - pen, np.ceil(high + pen + margin - edge), 0).astype(int)
-    roomy: Size = tuple((before + edge + after).tolist())
-    size = scaled(roomy if grow else placement.size, settings.size)
-    return Frame.taking((0, 0), before).then(letterbox(roomy, size)), size

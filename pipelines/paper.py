@@ -69,7 +69,7 @@ class FixedPairs:
 class PaperChain:
     """Adds layers with no draft. What the generator adds to its input is traced, and inked with the pen."""
 
-    def __init__(self, examples: Sequence[Example], painters: Mapping[int, Painter]) -> None:
+    def __init__(self, examples: tuple[Example, ...], painters: Mapping[int, Painter]) -> None:
         self._examples, self._painters = examples, painters
 
     def add(
@@ -89,7 +89,7 @@ class PaperChain:
                 lines,
                 pen.width,
                 palette,
-                free_edges(self._examples, palette),
+                free_edges(self._examples),
             )
         else:
             under = render(lines, (SIZE, SIZE))

@@ -8,8 +8,9 @@ from parade.augment.recipe import Recipe
 from parade.errors import ParadeError
 from parade.pipelines.checkpoint import CHECKPOINTS, Checkpoint, checkpoints_in
 from parade.pipelines.course import Course, course_of
+from parade.pipelines.layers import layer_indices
 from parade.pipelines.learn import Learner
-from parade.pipelines.model import Model, layer_indices
+from parade.pipelines.model import Model
 from parade.pipelines.output import require_free
 from parade.pipelines.progress import Progress, Report, ignore
 from parade.pipelines.settings.train import TrainSettings

@@ -5,6 +5,8 @@ from scipy import ndimage
 
 import parade
 from parade import Drawing, ParadeError
+from parade.ink.render import render
+from parade.pipelines.chain import QuickChain
 
 BODY, CREST, SPOTS = beetle(7)
 
@@ -109,3 +111,20 @@ def test_an_expression_shapes_the_sketch(model):
         return np.ptp(rows) / np.ptp(columns)
 
     assert height_to_width(finish(model, BODY, expression="tall").picture) > 1.15 * height_to_width(SPOTS)
+
+
+def test_of_several_drafts_the_one_that_the_generator_changes_least_is_drawn(model):
+    def drawn(spared, best_of):
+        seen = []
+
+        def painter(planes):
+            seen.append(planes)
+            return planes[..., 1:] * (1 if len(seen) - 1 == spared else 0.8)
+
+        chain, sketch = QuickChain(model.stored.examples, {2: painter}), Drawing("sketch", (CREST,))
+        settings = parade.DrawSettings(best_of=best_of)
+        layer = chain.add(model._register(sketch, 2, ""), [], 2, np.random.default_rng(0), settings).layer
+        return render(layer, sketch.size) > 0.5
+
+    alone, first, third = drawn(0, 1), drawn(0, 3), drawn(2, 3)
+    assert (first != alone).sum() < 0.02 * alone.sum() < 0.1 * alone.sum() < (third != alone).sum()

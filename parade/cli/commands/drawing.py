@@ -23,7 +23,10 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--keep-canvas", action="store_true", default=None, help="never grow the canvas")
     parser.add_argument("--draft-only", action="store_true", default=None, help="leave the networks out")
     parser.add_argument(
-        "--best-of", type=int, metavar="N", help=f"drafts tried for each layer (default: {DrawSettings.best_of})"
+        "--best-of",
+        type=int,
+        metavar="N",
+        help=f"drafts tried for each layer (default: {DrawFileSettings.best_of})",
     )
     parser.add_argument(
         "--novelty", type=float, metavar="X", help="from 0, the artist's own layouts, to 1, new ones"
