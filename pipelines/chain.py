@@ -107,9 +107,9 @@ class QuickChain:
 def _least_changed(drafted: Sequence[Array], redrawn: Sequence[Array]) -> int:
     amounts = np.array([ink.sum() + 1 for ink in drafted])
     changes = np.array([((new - old) ** 2).sum() + 1e-3 for new, old in zip(redrawn, drafted, strict=True)])
-    # Plain drafts need least change, and would always win. So the first sets how much ink there should be.
-    excess = np.log(amounts / amounts[0])
-    return int(np.argmin(np.log(changes / amounts) + np.maximum(-4 * excess, excess)))
+    # Plain drafts need least change, and would always win. So having less ink than the first costs.
+    shortfall = np.log(amounts[0] / amounts)
+    return int(np.argmin(np.log(changes / amounts) + np.maximum(shortfall, 0)))
 
 
 def traced_finely(ink: Array, pen: float, under: Array | None = None) -> Layer:
