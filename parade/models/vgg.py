@@ -1,12 +1,13 @@
 """VGG as a feature extractor (Simonyan and Zisserman), and the Gram statistics of Gatys et al."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from parade.ink.geometry import Array
 from parade.models.backend import Tensor, keras
+from parade.models.winograd import frozen_convolution
 
 Features: TypeAlias = dict[str, Tensor]
 """Activations (batch, height, width, channels) by their layer's name, such as relu3_1."""
@@ -28,27 +29,34 @@ class VGG:
 
     `arrays` holds `conv1_1.kernel` (3, 3, in, out), `conv1_1.bias`, and so on, for any depth and widths.
     `pooling` is `max`, as the network was trained, or `average`, which gives smoother gradients.
+    `fast` gives the same numbers sooner on a CPU, for 400 MB more; it needs a batch of known size.
     """
 
-    def __init__(self, arrays: Mapping[str, Array], pooling: str = "max") -> None:
+    def __init__(self, arrays: Mapping[str, Array], pooling: str = "max", fast: bool = False) -> None:
         self._pool = {"max": ops.max_pool, "average": ops.average_pool}[pooling]
         self._convolutions = {
-            f"relu{name[4:]}": [
-                ops.convert_to_tensor(arrays[f"{name}.{part}"]) for part in ("kernel", "bias")
-            ]
+            f"relu{name[4:]}": (
+                (frozen_convolution if fast and name < "conv5_2" else _convolution)(arrays[f"{name}.kernel"]),
+                ops.convert_to_tensor(arrays[f"{name}.bias"]),
+            )
             for name in sorted({key.split(".")[0] for key in arrays})
         }
 
     def __call__(self, images: Tensor, layers: Sequence[str]) -> Features:
         """`images` is (batch, height, width, 3), RGB from 0 to 1. Nothing deeper than `layers` is run."""
         x, found = (images - IMAGENET_MEAN) / IMAGENET_DEVIATION, {}
-        for name, (kernel, bias) in self._convolutions.items():
+        for name, (convolution, bias) in self._convolutions.items():
             if name > max(layers):
                 break
             if name.endswith("_1") and stride(name) > 1:
                 x = self._pool(x, 2, 2)
-            found[name] = x = ops.relu(ops.conv(x, kernel, padding="same") + bias)
+            found[name] = x = ops.relu(convolution(x) + bias)
         return {name: found[name] for name in layers}
+
+
+def _convolution(kernel: Array) -> Callable[[Tensor], Tensor]:
+    tensor = ops.convert_to_tensor(kernel)
+    return lambda x: ops.conv(x, tensor, padding="same")
 
 
 def gram(features: Tensor) -> Tensor:
