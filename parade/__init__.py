@@ -44,11 +44,16 @@ if TYPE_CHECKING:
     from parade.pipelines.settings.files import FileSettings as FileSettings
     from parade.pipelines.settings.scene import AnimateSettings as AnimateSettings
     from parade.pipelines.settings.scene import WallpaperSettings as WallpaperSettings
+    from parade.pipelines.settings.style import DecoderSettings as DecoderSettings
+    from parade.pipelines.settings.style import StyleSettings as StyleSettings
     from parade.pipelines.settings.train import TrainSettings as TrainSettings
     from parade.pipelines.settings.vary import DatasetSettings as DatasetSettings
     from parade.pipelines.settings.vary import VarySettings as VarySettings
     from parade.pipelines.sources import bundled_sketches as bundled_sketches
     from parade.pipelines.sources import load as load
+    from parade.pipelines.style.files import style as style
+    from parade.pipelines.style.stylist import Stylist as Stylist
+    from parade.pipelines.style.training import train_decoder as train_decoder
     from parade.pipelines.train import train as train
     from parade.pipelines.vary import morph as morph
     from parade.pipelines.vary import vary as vary
@@ -78,9 +83,13 @@ _MODULES = {
     "pipelines.settings.draw": ("DrawSettings",),
     "pipelines.settings.files": ("DrawFileSettings", "FileSettings"),
     "pipelines.settings.scene": ("AnimateSettings", "WallpaperSettings"),
+    "pipelines.settings.style": ("DecoderSettings", "StyleSettings"),
     "pipelines.settings.train": ("TrainSettings",),
     "pipelines.settings.vary": ("DatasetSettings", "VarySettings"),
     "pipelines.sources": ("bundled_sketches", "load"),
+    "pipelines.style.files": ("style",),
+    "pipelines.style.stylist": ("Stylist",),
+    "pipelines.style.training": ("train_decoder",),
     "pipelines.train": ("train",),
     "pipelines.vary": ("morph", "vary"),
     "pipelines.wallpaper.printing": ("wallpaper",),

@@ -1,0 +1,160 @@
+"""A small residual network from AdaIN's features to a picture, which can stop early in its residual block.
+
+The early exit is adaptive computation time (Graves; Figurnov et al.). Each unit spends some of a budget
+of 1, and its change is scaled by what was left; once nothing is left, the other units are not run.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from parade.ink.geometry import Array
+from parade.models.backend import Tensor, compiled, keras, value_and_gradient
+from parade.models.style.adain import adain
+from parade.models.style.goal import Layers, moments, overflow, total_variation
+from parade.models.vgg import STYLE_LAYERS, VGG, Features, relative_error, style_loss
+
+ops = keras.ops
+
+LAYERS = ("relu2_1", "relu3_1")
+JUDGED = STYLE_LAYERS[:4]
+UNITS = 4
+WIDTH = 64
+PONDER = 0.0005
+"""The loss for running a unit in full."""
+
+
+def untrained(seed: int, arrays: Layers) -> Layers:
+    """Parameters that hand back the recoloured picture unchanged. `arrays` are VGG's weights."""
+    half, channels = WIDTH // 2, [len(arrays[f"conv{name[4:]}.bias"]) for name in LAYERS]
+    shapes = {
+        "deep": (1, channels[1] + 16, WIDTH),
+        "up": (1, WIDTH, 4 * half),
+        "skip": (1, channels[0], half),
+    }
+    shapes |= {"join": (3, half + 12, half), "fine": (3, half, half), "out": (3, half, 12)}
+    for unit in range(UNITS):
+        shapes |= {f"{unit}a": (3, WIDTH, WIDTH), f"{unit}b": (3, WIDTH, WIDTH), f"{unit}halt": (1, WIDTH, 1)}
+    random, parameters = np.random.default_rng(seed), {}
+    for name, (side, inputs, outputs) in shapes.items():
+        gain = not name.endswith(("out", "halt", "b"))
+        parameters[f"{name}.kernel"] = random.normal(
+            0, gain / side / inputs**0.5, (side, side, inputs, outputs)
+        )
+        parameters[f"{name}.bias"] = np.zeros(outputs)
+    return {name: values.astype(np.float32) for name, values in parameters.items()}
+
+
+def decoded(parameters: Layers, features: Features, base: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
+    """The change to make to `base`, and the budget that was left for each unit.
+
+    `base` is the content in the style's colours; `noise`, one plane of it, seeds texture where that is flat.
+    """
+
+    def layer(name: str, x: Tensor) -> Tensor:
+        return ops.conv(x, parameters[f"{name}.kernel"], padding="same") + parameters[f"{name}.bias"]
+
+    def unit(number: int, x: Tensor, left: Tensor) -> Tensor:
+        return x + left * layer(f"{number}b", ops.relu(layer(f"{number}a", ops.relu(x))))
+
+    x = layer("deep", ops.concatenate([features[LAYERS[1]] / 4, _folded(noise, 4)], -1))
+    left, budgets = ops.ones(()), []
+    for number in range(UNITS):
+        budgets.append(left)
+        x = ops.cond(left > 0, partial(unit, number, x, left), partial(ops.copy, x))
+        # Halting is learned slowly, or it would shut units off before they have become useful.
+        left = ops.relu(left - ops.mean(ops.sigmoid(layer(f"{number}halt", x) / 20 - 1)))
+    x = ops.relu(_unfolded(layer("up", ops.relu(x))) + layer("skip", features[LAYERS[0]] / 4))
+    x = ops.relu(layer("join", ops.concatenate([x, _folded(2 * base - 1, 2)], -1)))
+    return _unfolded(layer("out", x + ops.relu(layer("fine", x)))) / 4, ops.stack(budgets)
+
+
+def _folded(x: Tensor, side: int) -> Tensor:
+    _, height, width, count = x.shape
+    cells = ops.reshape(x, (height // side, side, width // side, side * count))
+    return ops.reshape(ops.swapaxes(cells, 1, 2), (1, height // side, width // side, -1))
+
+
+def _unfolded(x: Tensor) -> Tensor:
+    _, height, width, count = x.shape
+    cells = ops.reshape(x, (height, width, 2, count // 2))
+    return ops.reshape(ops.swapaxes(cells, 1, 2), (1, 2 * height, 2 * width, -1))
+
+
+class Decoder:
+    """Pictures here are (1, height, width, channels), with sides that are multiples of 8."""
+
+    def __init__(self, vgg: VGG, parameters: Layers) -> None:
+        self._vgg, self.parameters = vgg, parameters
+        self._paint, self._gradient = compiled(self._painted), value_and_gradient(self._losses)
+
+    def paint(
+        self, inputs: Mapping[str, Array], wanted: Layers, own: Layers | None = None
+    ) -> tuple[Array, int]:
+        """The picture, and how many units ran. `wanted` and `own` are the style's and content's moments.
+
+        `inputs` has the `content`, `base`, `noise`, `mask` and `strength`. `own` is measured if not given.
+        """
+        picture, budgets, _ = self._paint(self.parameters, dict(inputs), wanted, own or {})
+        return picture, int(np.count_nonzero(budgets))
+
+    def gradient(
+        self, inputs: Mapping[str, Array], wanted: Layers, grams: Layers
+    ) -> tuple[list[float], Layers]:
+        """The total, content and style losses and the units' budget, and the total's gradient."""
+        return self._gradient(self.parameters, dict(inputs), wanted, grams)
+
+    def _painted(self, parameters: Layers, inputs: Any, wanted: Layers, own: Layers) -> tuple[Tensor, ...]:
+        features, strength = self._vgg(inputs["content"], LAYERS), inputs["strength"]
+        for name, found in features.items():
+            mask = ops.average_pool(inputs["mask"], *[inputs["mask"].shape[1] // found.shape[1]] * 2)
+            has = own[name] if own else moments(found, mask / (ops.mean(mask) + 1e-12))
+            features[name] = adain(found, has, has + strength * (wanted[name] - has))
+        change, budgets = decoded(parameters, features, inputs["base"], inputs["noise"])
+        return inputs["base"] + strength * change, budgets, features[LAYERS[1]]
+
+    def _losses(self, parameters: Layers, inputs: Any, wanted: Layers, grams: Layers) -> list[Tensor]:
+        picture, budgets, target = self._painted(parameters, inputs, wanted, {})
+        found = self._vgg(picture, JUDGED)
+        content, style = relative_error(found[LAYERS[1]], target), style_loss(found, grams)
+        others = 0.3 * total_variation(picture) + overflow(picture) + PONDER * ops.sum(budgets)
+        return [0.15 * content + style + others, content, style, ops.sum(budgets)]
+
+
+class Trainer:
+    """Adam, on all of a decoder's parameters as one vector."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self.decoder = decoder
+        self._vector = keras.Variable(self._joined(decoder.parameters))
+        self._optimiser = keras.optimizers.Adam(beta_2=0.99)
+        self._optimiser.build([self._vector])
+
+    def step(self, inputs: Mapping[str, Array], wanted: Layers, grams: Layers, rate: float) -> list[float]:
+        losses, gradients = self.decoder.gradient(inputs, wanted, grams)
+        gradient = self._joined(gradients)
+        self._optimiser.learning_rate = rate
+        # Losses differ tenfold between pairs of pictures, and each pair should count alike.
+        self._optimiser.apply([ops.convert_to_tensor(gradient / (np.linalg.norm(gradient) + 1e-9))])
+        self._hand_over()
+        return losses
+
+    @property
+    def state(self) -> list[Array]:
+        return [np.array(variable.numpy()) for variable in (self._vector, *self._optimiser.variables)]
+
+    @state.setter
+    def state(self, values: list[Array]) -> None:
+        for variable, value in zip((self._vector, *self._optimiser.variables), values, strict=True):
+            variable.assign(value)
+        self._hand_over()
+
+    def _joined(self, arrays: Layers) -> Array:
+        return np.concatenate([arrays[name].ravel() for name in self.decoder.parameters])
+
+    def _hand_over(self) -> None:
+        old = self.decoder.parameters
+        parts = np.split(self._vector.numpy(), np.cumsum([values.size for values in old.values()])[:-1])
+        self.decoder.parameters = {k: part.reshape(old[k].shape) for k, part in zip(old, parts, strict=True)}

@@ -1,0 +1,1 @@
+"""Neural style transfer, from files to files."""

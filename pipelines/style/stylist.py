@@ -1,0 +1,100 @@
+"""Styling pictures in memory."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from parade.errors import ParadeError
+from parade.ink.files import read_picture
+from parade.ink.picture import Picture, resized, size_of
+from parade.pipelines.progress import Report, ignore
+from parade.pipelines.settings.style import USUAL_SIZE, StyleSettings
+from parade.pipelines.style.canvas import Canvas, rescaled, sized
+from parade.pipelines.style.keeping import content_canvas, finished, grey
+from parade.pipelines.style.stored import network_of, read_decoder
+from parade.pipelines.weights import vgg_weights
+
+if TYPE_CHECKING:
+    from parade.pipelines.style.painter import Painter
+
+STYLE_AREA = 2048**2
+"""A larger painting is reduced to this."""
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """A picture part of the way, or all the way, to being styled."""
+
+    done: float
+    _styled: Picture
+    _content: Canvas
+    _original: Picture
+    _settings: StyleSettings
+
+    @cached_property
+    def picture(self) -> Picture:
+        """At the full size, with all that was to be kept. RGBA if the content was."""
+        styled = rescaled(self._styled, self._content.size, self._content.wraps)
+        return finished(styled, self._content, self._original, self._settings)
+
+
+class Stylist:
+    """Paints any number of pictures in one style, or one blend of styles, given as files or pictures."""
+
+    def __init__(
+        self,
+        *styles: str | Path | Picture,
+        settings: StyleSettings = StyleSettings(),  # noqa: B008
+        report: Report = ignore,
+    ) -> None:
+        self.settings, self._report = settings, report
+        shares = settings.shares(len(styles))
+        self.styles: Sequence[tuple[Canvas, float]] = list(zip(map(_style, styles), shares, strict=True))
+        self._greys: Sequence[tuple[Canvas, float]] = []
+
+    def __call__(self, picture: Picture) -> Picture:
+        *_, last = (draft for draft in self.drafts(picture) if draft.done >= 1)
+        return last.picture
+
+    def drafts(self, picture: Picture, label: object = "content") -> Iterator[Draft]:
+        """After each step; the last is the result. `label` names the picture in errors."""
+        settings, longer = self.settings, max(size_of(picture))
+        scale = (settings.size or min(longer, USUAL_SIZE)) / longer
+        width, height = (max(1, round(side * scale)) for side in size_of(picture))
+        if min(width, height) < 2:
+            raise ParadeError(
+                f"{label}: it would be {width} by {height} px. Give a larger picture or --size."
+            )
+        content = content_canvas(picture, settings, label).at((width, height))
+        original = resized(picture, content.size)
+        if not self.styles or not settings.strength or not content.mask.any():
+            yield Draft(1, content.rgb, content, original, settings)
+            return
+        # The frames of an animation share the first one's styles, or they would flicker.
+        if settings.keep_colours and not self._greys:
+            self._greys = [(grey(style, like=content), share) for style, share in self.styles]
+        for state in self.painter.states(
+            grey(content) if self._greys else content, self._greys or self.styles
+        ):
+            yield Draft(state.done, state.picture, content, original, settings)
+
+    @cached_property
+    def painter(self) -> "Painter":
+        """Made on first use, since it starts Keras and may download the weights."""
+        arrays = vgg_weights(self.settings.weights, self._report)
+        from parade.models.style.decoder import untrained
+        from parade.pipelines.style.painter import Painter
+
+        path, network = self.settings.decoder, network_of(arrays, self.settings.pooling)
+        parameters = read_decoder(Path(path), network, untrained(0, arrays)) if path else None
+        return Painter(arrays, self.settings, parameters)
+
+
+def _style(given: str | Path | Picture) -> Canvas:
+    is_file = isinstance(given, str | Path)
+    canvas = Canvas.of(read_picture(Path(given)) if isinstance(given, str | Path) else given)
+    if not canvas.mask.any():
+        raise ParadeError(f"{given if is_file else 'style'}: it is wholly transparent. Give a painting.")
+    return canvas.at(sized(canvas.size, STYLE_AREA)) if canvas.area > STYLE_AREA else canvas
