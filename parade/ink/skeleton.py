@@ -110,7 +110,8 @@ def _unzipped(branches: list[_Branch], depth: Array, pen: float) -> list[_Branch
         stem = min(range(3), key=lambda i: abs(phase(out[i - 1] / out[i - 2])))
         one, other, line = out[stem - 1], out[stem - 2], lines[stem]
         reach = min(abs(one), abs(other))
-        if reach < 2 * pen or abs(phase(-out[stem] / (one + other))) > 0.7:
+        is_short = reach < 2 * pen or min(len(lines[stem - 1]), len(lines[stem - 2])) <= near
+        if is_short or abs(phase(-out[stem] / (one + other))) > 0.7:
             continue
         # The arms are a pen apart at the junction, and close at a steady rate.
         overlap = pen * reach / max(abs(one / abs(one) - other / abs(other)) * reach - pen, 0.5 * pen)
