@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -28,3 +29,10 @@ def counted(items: Iterable[T], total: int, task: str, report: Report) -> Iterat
     for number, item in enumerate(items, 1):
         yield item
         report(Progress(task, number / total))
+
+
+def ticking(total: int, task: str, report: Report) -> Callable[[], None]:
+    """A function to call after each of `total` steps."""
+    done = count(1)
+    report(Progress(task, 0))
+    return lambda: report(Progress(task, min(1, next(done) / total)))

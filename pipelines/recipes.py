@@ -1,6 +1,5 @@
 """From what a user asks for, in words or in a TOML file, to a recipe; and from a recipe to plain data."""
 
-import tomllib
 import warnings
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
@@ -29,6 +28,7 @@ from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.files import read_picture
 from parade.ink.picture import FAINT, flattened, widened
+from parade.pipelines.settings.base import read_toml
 from parade.pipelines.settings.vary import VarySettings
 
 VERSION = 1
@@ -82,10 +82,7 @@ def recipe_for(
 
 def read_recipe(path: str | Path, drawings: Sequence[Drawing] = (), stages: Sequence[str] = ()) -> Recipe:
     """A TOML file of `[[step]]` tables. Mask pictures are looked for beside it."""
-    try:
-        table = tomllib.loads(Path(path).read_text("utf-8-sig"))
-    except ValueError as error:
-        raise ParadeError(f"{path}: this is not TOML in UTF-8 ({error}). Correct it.") from error
+    table = read_toml(path)
     try:
         if table.pop("version", VERSION) != VERSION:
             raise ParadeError(f"this program reads version {VERSION} of recipes. Install a newer one.")

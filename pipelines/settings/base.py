@@ -28,6 +28,13 @@ def names(given: object) -> tuple[str, ...]:
     )
 
 
+def read_toml(path: str | Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(Path(path).read_text("utf-8-sig"))
+    except ValueError as error:
+        raise ParadeError(f"{path}: this is not TOML in UTF-8 ({error}). Correct it.") from error
+
+
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0
@@ -41,10 +48,7 @@ class Settings:
 
     @classmethod
     def from_toml(cls, path: str | Path) -> Self:
-        try:
-            values = tomllib.loads(Path(path).read_text("utf-8-sig"))
-        except ValueError as error:
-            raise ParadeError(f"{path}: this is not TOML in UTF-8 ({error}). Correct it.") from error
+        values = read_toml(path)
         known = [field.name for field in fields(cls)]
         for key in values.keys() - known:
             raise ParadeError(f"{path}: there is no setting {key!r}. Choose from {', '.join(known)}.")
