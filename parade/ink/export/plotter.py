@@ -1,5 +1,6 @@
 """Lines for a pen plotter: little travel, few lifts, and nothing but what a pen can draw."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
@@ -14,30 +15,40 @@ HATCH = 0.6
 """Solid ink is drawn as rings this share of the pen's width apart."""
 
 
-def pen_order(paths: list[Array]) -> list[Array]:
-    """Always on to the nearest path, from whichever end is nearer, or any point of a closed one.
+def pen_route(lines: list[Array], points: Array) -> Iterator[Array]:
+    """Always on to the nearest line, from whichever end is nearer, or any point of a closed one.
 
-    A path that begins where the last one ended is joined to it.
+    Each line is an array of rows of `points`.
     """
     doors = [
-        (number, row)
-        for number, path in enumerate(paths)
-        for row in (range(len(path) - 1) if (path[0] == path[-1]).all() else (0, len(path) - 1))
+        (number, door)
+        for number, line in enumerate(lines)
+        for door in (
+            range(len(line) - 1) if (points[line[0]] == points[line[-1]]).all() else (0, len(line) - 1)
+        )
     ]
     owners = np.array([number for number, _ in doors])
-    places = as_complex(np.array([paths[number][row] for number, row in doors]))
-    ordered: list[Array] = []
+    places = as_complex(points[[lines[number][door] for number, door in doors]])
     here = 0j
-    for _ in paths:
-        number, row = doors[np.abs(places - here).argmin()]
+    for _ in lines:
+        number, door = doors[np.abs(places - here).argmin()]
         places[owners == number] = np.inf
-        path = paths[number]
-        if row:
-            path = path[::-1] if row == len(path) - 1 else np.concatenate([path[row:-1], path[: row + 1]])
+        line = lines[number]
+        if door:
+            line = line[::-1] if door == len(line) - 1 else np.concatenate([line[door:-1], line[: door + 1]])
+        yield line
+        here = complex(*points[line[-1]])
+
+
+def pen_order(paths: list[Array]) -> list[Array]:
+    """The paths along the `pen_route`. One that begins where the last one ended is joined to it."""
+    points, ends = np.concatenate(paths), np.cumsum([len(path) for path in paths])
+    ordered: list[Array] = []
+    for line in pen_route(np.split(np.arange(len(points)), ends[:-1]), points):
+        path = points[line]
         if ordered and (ordered[-1][-1] == path[0]).all():
             path = np.concatenate([ordered.pop(), path[1:]])
         ordered.append(path)
-        here = complex(*path[-1])
     return ordered
 
 

@@ -46,9 +46,19 @@ def decoded(path: Path) -> Picture | Stack:
             return read_psd(file.read())
         if head.startswith(b"PK\3\4"):
             return read_archive(file.read())
-        if head.startswith(b"\x1f\x8b"):
-            return read_svg(gzip.GzipFile(fileobj=file).read(MAX_XML + 1))
-        if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
-            return read_svg(file.read(MAX_XML + 1))
+    if markup := markup_in(path):
+        return read_svg(markup)
     advice = next((advice for start, advice in FOREIGN.items() if head.startswith(start)), None)
     raise Unusable(advice or "this is not a readable picture. Save it again as PNG.")
+
+
+def markup_in(path: Path) -> bytes | None:
+    """The content of a file that is XML, or packed as an SVGZ is."""
+    with path.open("rb") as file:
+        head = file.read(256)
+        file.seek(0)
+        if head.startswith(b"\x1f\x8b"):
+            return gzip.GzipFile(fileobj=file).read(MAX_XML + 1)
+        return (
+            file.read(MAX_XML + 1) if head.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<") else None
+        )

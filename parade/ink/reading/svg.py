@@ -48,7 +48,22 @@ def read_svg(content: bytes) -> Stack:
     """Each outermost group is a plate, and so is each run of shapes between groups."""
     root = checked_svg(content)
     side = _side(root)
-    whole = _drawn(root, side)
+    whole = drawn(root, side)
+    way, runs = outermost(root)
+    shown = [node for run in runs for node in run]
+    # Without a size, the canvas would follow each group's own extent.
+    has_canvas = "viewBox" in root.attrib or {"width", "height"} <= set(root.attrib)
+    is_loose = any(n.tag not in (SVG + "g", SVG + "rect", SVG + "image") for n in shown)
+    has_layers = any(n.get(INKSCAPE + "groupmode") == "layer" for n in shown)
+    size = size_of(whole)
+    if not (has_canvas and 1 < len(runs) <= MAX_STAGES) or (is_loose and not has_layers):
+        return Stack(size, (Plate("picture", lambda: whole, size),), lambda: whole)
+    plates = (Plate(label(run[0]), cache(partial(drawn, _only(way, run), side)), size) for run in runs)
+    return Stack(size, tuple(plates), lambda: whole)
+
+
+def outermost(root: Element) -> tuple[list[Element], list[list[Element]]]:
+    """The wrappers around the layers, from the root in; and each group, or run of shapes, within them."""
     way = [root]
     while len(shown := [n for n in way[-1] if n.tag in DRAWN]) == 1 and _holds_only_groups(shown[0]):
         way.append(shown[0])
@@ -58,15 +73,7 @@ def read_svg(content: bytes) -> Stack:
             runs[-1].append(node)
         else:
             runs.append([node])
-    # Without a size, the canvas would follow each group's own extent.
-    has_canvas = "viewBox" in root.attrib or {"width", "height"} <= set(root.attrib)
-    is_loose = any(n.tag not in (SVG + "g", SVG + "rect", SVG + "image") for n in shown)
-    has_layers = any(n.get(INKSCAPE + "groupmode") == "layer" for n in shown)
-    size = size_of(whole)
-    if not (has_canvas and 1 < len(runs) <= MAX_STAGES) or (is_loose and not has_layers):
-        return Stack(size, (Plate("picture", lambda: whole, size),), lambda: whole)
-    plates = (Plate(_label(run[0]), cache(partial(_drawn, _only(way, run), side)), size) for run in runs)
-    return Stack(size, tuple(plates), lambda: whole)
+    return way, runs
 
 
 def _links(element: Element) -> list[tuple[str, str]]:
@@ -127,7 +134,7 @@ def _holds_only_groups(node: Element) -> bool:
     )
 
 
-def _label(node: Element) -> str:
+def label(node: Element) -> str:
     """Inkscape, Illustrator and Affinity each keep the name that the artist typed in their own place."""
     keys = (INKSCAPE + "label", "data-name", "{http://www.serif.com/}id", "id")
     name = next((node.attrib[key] for key in keys if node.get(key)), "")
@@ -146,7 +153,8 @@ def _only(way: list[Element], shown: list[Element]) -> Element:
     return parent
 
 
-def _drawn(root: Element, side: int) -> Picture:
+def drawn(root: Element, side: int) -> Picture:
+    """A checked tree, with its longer side this many pixels."""
     import resvg_py
 
     has_text = root.find(f".//{SVG}text") is not None

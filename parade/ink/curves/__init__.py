@@ -1,0 +1,1 @@
+"""Drawings as cubic Beziers: fitting them, and finding how they hang together."""
