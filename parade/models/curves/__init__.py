@@ -1,0 +1,1 @@
+"""Curve-based editing and style transfer (Chen): rules, a renderer, and the search for their values."""
