@@ -24,10 +24,30 @@ if TYPE_CHECKING:
     from parade.augment.recipe import Recipe as Recipe
     from parade.augment.recipe import ThinPlate as ThinPlate
     from parade.errors import ParadeError as ParadeError
+    from parade.ink.curves.bezier import Curves as Curves
     from parade.ink.drawing import Character as Character
     from parade.ink.drawing import Drawing as Drawing
+    from parade.models.curves.rules import Curvature as Curvature
+    from parade.models.curves.rules import Offset as Offset
+    from parade.models.curves.rules import PenWidth as PenWidth
+    from parade.models.curves.rules import Rotate as Rotate
+    from parade.models.curves.rules import Scale as Scale
+    from parade.models.curves.rules import Shear as Shear
+    from parade.models.curves.rules import Simplify as Simplify
+    from parade.models.curves.rules import Translate as Translate
+    from parade.models.curves.rules import Waviness as Waviness
     from parade.pipelines.animate import animate as animate
     from parade.pipelines.check import check as check
+    from parade.pipelines.curves.editing import apply_rules as apply_rules
+    from parade.pipelines.curves.editing import edit_curves as edit_curves
+    from parade.pipelines.curves.editing import trace_curves as trace_curves
+    from parade.pipelines.curves.matching import match_rules as match_rules
+    from parade.pipelines.curves.reading import read_curves as read_curves
+    from parade.pipelines.curves.styling import find_style as find_style
+    from parade.pipelines.curves.styling import style_curves as style_curves
+    from parade.pipelines.curves.words import read_rules as read_rules
+    from parade.pipelines.curves.words import save_rules as save_rules
+    from parade.pipelines.curves.writing import save_curves as save_curves
     from parade.pipelines.dataset import dataset as dataset
     from parade.pipelines.dataset import replay as replay
     from parade.pipelines.draw import draw as draw
@@ -39,6 +59,9 @@ if TYPE_CHECKING:
     from parade.pipelines.progress import Progress as Progress
     from parade.pipelines.recipes import read_recipe as read_recipe
     from parade.pipelines.samples import samples as samples
+    from parade.pipelines.settings.curves import CurveStyleSettings as CurveStyleSettings
+    from parade.pipelines.settings.curves import EditSettings as EditSettings
+    from parade.pipelines.settings.curves import TraceSettings as TraceSettings
     from parade.pipelines.settings.draw import DrawSettings as DrawSettings
     from parade.pipelines.settings.files import DrawFileSettings as DrawFileSettings
     from parade.pipelines.settings.files import FileSettings as FileSettings
@@ -67,9 +90,27 @@ _MODULES = {
     "augment.places": ("Mask", "Part", "Point", "Stage"),
     "augment.recipe": ("Affine", "Elastic", "Homeomorphism", "Recipe", "ThinPlate"),
     "errors": ("ParadeError",),
+    "ink.curves.bezier": ("Curves",),
     "ink.drawing": ("Character", "Drawing"),
+    "models.curves.rules": (
+        "Curvature",
+        "Offset",
+        "PenWidth",
+        "Rotate",
+        "Scale",
+        "Shear",
+        "Simplify",
+        "Translate",
+        "Waviness",
+    ),
     "pipelines.animate": ("animate",),
     "pipelines.check": ("check",),
+    "pipelines.curves.editing": ("apply_rules", "edit_curves", "trace_curves"),
+    "pipelines.curves.matching": ("match_rules",),
+    "pipelines.curves.reading": ("read_curves",),
+    "pipelines.curves.styling": ("find_style", "style_curves"),
+    "pipelines.curves.words": ("read_rules", "save_rules"),
+    "pipelines.curves.writing": ("save_curves",),
     "pipelines.dataset": ("dataset", "replay"),
     "pipelines.draw": ("draw",),
     "pipelines.evaluate.experiment": ("experiment",),
@@ -80,6 +121,7 @@ _MODULES = {
     "pipelines.progress": ("Progress",),
     "pipelines.recipes": ("read_recipe",),
     "pipelines.samples": ("samples",),
+    "pipelines.settings.curves": ("CurveStyleSettings", "EditSettings", "TraceSettings"),
     "pipelines.settings.draw": ("DrawSettings",),
     "pipelines.settings.files": ("DrawFileSettings", "FileSettings"),
     "pipelines.settings.scene": ("AnimateSettings", "WallpaperSettings"),
