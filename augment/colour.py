@@ -12,8 +12,9 @@ from scipy.optimize import linear_sum_assignment
 
 from parade.augment.carry import following, moved
 from parade.augment.examples import Example
-from parade.augment.ground import canvas_around
+from parade.augment.ground import PEN, canvas_around
 from parade.augment.register import Fit, register
+from parade.augment.siblings import siblings
 from parade.ink.colouring import nearest_colour, palette_of
 from parade.ink.geometry import Array, Size, fixed_point
 from parade.ink.layer import Layer, Shape
@@ -75,3 +76,17 @@ def free_edges(examples: tuple[Example, ...]) -> bool:
         edges = cv2.morphologyEx(labels, cv2.MORPH_GRADIENT, None) > 0
         shares.append((cv2.dilate(render(lines.framed(frame), size), None, iterations=2)[edges] < 0.5).mean())
     return bool(np.mean(shares) > 0.1)
+
+
+@lru_cache(4)
+def leaves_blanks(examples: tuple[Example, ...]) -> bool:
+    """Whether the artist leaves some of a layer's like areas white, as with every other petal."""
+    found = [np.ones(1)]
+    for example in examples[:9]:
+        frame, size = canvas_around(Layer.joined(example.layers).points, 8)
+        *lines, colours = (layer.framed(frame) for layer in example.layers)
+        _, areas = cv2.connectedComponents((render(Layer.joined(lines), size) < 0.5).view(np.uint8), None, 4)
+        paint = labels_of(colours, palette_for(examples), size) > 0
+        shares = np.bincount(areas.ravel(), paint.ravel()) / np.bincount(areas.ravel()).clip(1)
+        found += [shares[group] for group in siblings(areas, lines[1:], PEN)]
+    return bool((np.concatenate(found) < 0.5).mean() > 0.1)

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
-from parade.augment.colour import colour_draft, free_edges, labels_of, palette_for, planes_of
+from parade.augment.colour import colour_draft, free_edges, labels_of, leaves_blanks, palette_for, planes_of
 from parade.augment.draft import FLAWLESS, Draft, drafts
 from parade.augment.examples import Example
 from parade.augment.flats import flat_fills
@@ -57,9 +57,10 @@ class QuickChain:
         outline = Outline.of(sketch.layer.strokes).z
         frame = Frame.taking(as_points(outline).mean(0), (0, 0), size / max(outline.std(), sketch.pen.width))
         sketch = sketch.moved(frame, frame.scale)
-        ground = Ground(Layer.joined([sketch.layer, *(layer.framed(frame) for layer in earlier)]))
+        earlier = [layer.framed(frame) for layer in earlier]
+        ground = Ground(Layer.joined([sketch.layer, *earlier]))
         if self._examples[0].layers[index].is_colouring:
-            added = Mended(self._colours(sketch, ground.layer, index, rng, settings.novelty), 0, 0)
+            added = Mended(self._colours(sketch, earlier, index, rng, settings.novelty), 0, 0)
         else:
             offered = drafts(self._examples, sketch.fits, index, ground, sketch.pen, rng, settings.novelty)
             added = self._lines(offered, sketch.pen, ground, index, settings.best_of)
@@ -84,7 +85,10 @@ class QuickChain:
         traced = traced_finely(redrawn[best], pen=PEN)
         return mend(traced.framed(frame.inverse), sound[best].details, ground, pen.width)
 
-    def _colours(self, sketch: Registered, lines: Layer, index: int, rng: Generator, novelty: float) -> Layer:
+    def _colours(
+        self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, novelty: float
+    ) -> Layer:
+        lines = Layer.joined([sketch.layer, *earlier])
         costs = np.array([fit.cost for fit in sketch.fits])
         example = self._examples[
             sketch.fits[np.argmin(costs - 0.3 * novelty * rng.gumbel(size=len(costs)))].drawing
@@ -99,9 +103,9 @@ class QuickChain:
             planes = self._painters[index](
                 np.dstack([render(lines.penned(sketch.pen, Pen(PEN)), size), planes])
             )
-        return flat_fills(planes, lines, sketch.pen.width, palette, free_edges(self._examples)).framed(
-            frame.inverse
-        )
+        painted = [] if leaves_blanks(self._examples) else [layer.framed(frame) for layer in earlier]
+        fills = flat_fills(planes, lines, sketch.pen.width, palette, free_edges(self._examples), painted)
+        return fills.framed(frame.inverse)
 
 
 def _least_changed(drafted: Sequence[Array], redrawn: Sequence[Array]) -> int:

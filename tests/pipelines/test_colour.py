@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from doodles import beetle, beetle_paths
@@ -6,6 +7,9 @@ from skimage.draw import polygon2mask
 
 import parade
 from parade import Character, Drawing, ParadeError
+from parade.augment.flats import flat_fills
+from parade.ink.geometry import as_points
+from parade.ink.layer import Layer, Pen, Strokes
 from parade.ink.picture import widened
 from parade.ink.render import inked
 
@@ -71,3 +75,14 @@ def test_colour_must_be_in_every_drawing():
     plain = Drawing("plain", tuple(widened(stage, 3) for stage in beetle(1)[1:]))
     with pytest.raises(ParadeError, match="plain adds no flat colour"):
         parade.train(Character("beetle", ("lines", "colour"), (coloured(0), plain)))
+
+
+@pytest.mark.parametrize(("blank", "painted", "wanted"), [(1, True, 5), (1, False, 4), (4, True, 1)])
+def test_a_spot_left_blank_among_coloured_ones_takes_their_colour(blank, painted, wanted):
+    ring = np.exp(2j * np.pi * np.arange(41) / 40)
+    spots = Layer(Strokes.of([as_points(20 + 24j + 30 * n + 9 * ring) for n in range(5)], Pen(3)))
+    planes = np.zeros((48, 160, 1), np.float32)
+    for n in range(blank, 5):
+        cv2.circle(planes, (20 + 30 * n, 24), 9, 1, cv2.FILLED)
+    fills = flat_fills(planes, spots, 3, np.array([[200, 0, 0]]), False, [spots] if painted else []).fills
+    assert len(fills) == wanted
