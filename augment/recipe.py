@@ -135,6 +135,7 @@ class Scaled(Recipe):
         require_range("strength", self.strength, 0, 3)
 
     def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
+        require_range("the strength of scaled steps together", abs(self.strength * strength), 0, 9)
         return self.recipe.sample(rng, self.strength * strength, drawing)
 
 
