@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from parade.errors import ParadeError
+from parade.errors import ParadeError, is_lack_of_memory
 
 MAX_PIXELS = 100_000_000
 MAX_SIDE = 30_000
@@ -48,6 +48,8 @@ def naming(path: Path) -> Iterator[None]:
         raise
     # Decoders meet a damaged file with every kind of exception, from AssertionError to zlib.error.
     except Exception as error:
+        if is_lack_of_memory(error):
+            raise
         raise ParadeError(
             f"{path}: this is not a readable picture: it is damaged or incomplete. Save it again."
         ) from error
