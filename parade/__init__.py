@@ -49,12 +49,12 @@ if TYPE_CHECKING:
     from parade.pipelines.curves.words import save_rules as save_rules
     from parade.pipelines.curves.writing import save_curves as save_curves
     from parade.pipelines.dataset import dataset as dataset
-    from parade.pipelines.dataset import replay as replay
     from parade.pipelines.draw import draw as draw
     from parade.pipelines.evaluate.experiment import experiment as experiment
     from parade.pipelines.evaluate.report import evaluate as evaluate
     from parade.pipelines.finished import Finished as Finished
     from parade.pipelines.make import make as make
+    from parade.pipelines.manifest import replay as replay
     from parade.pipelines.model import Model as Model
     from parade.pipelines.progress import Progress as Progress
     from parade.pipelines.recipes import read_recipe as read_recipe
@@ -111,12 +111,13 @@ _MODULES = {
     "pipelines.curves.styling": ("find_style", "style_curves"),
     "pipelines.curves.words": ("read_rules", "save_rules"),
     "pipelines.curves.writing": ("save_curves",),
-    "pipelines.dataset": ("dataset", "replay"),
+    "pipelines.dataset": ("dataset",),
     "pipelines.draw": ("draw",),
     "pipelines.evaluate.experiment": ("experiment",),
     "pipelines.evaluate.report": ("evaluate",),
     "pipelines.finished": ("Finished",),
     "pipelines.make": ("make",),
+    "pipelines.manifest": ("replay",),
     "pipelines.model": ("Model",),
     "pipelines.progress": ("Progress",),
     "pipelines.recipes": ("read_recipe",),

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
 from itertools import accumulate
 from pathlib import Path
 
@@ -46,8 +45,7 @@ def animate(
     with result_files([out], force, sources) as (file,):
         cast = Cast(sources, settings)
         film = list(counted(frames(cast, settings), settings.frames, "Animating", report))
-        origin = {"characters": [kind.label for kind in cast.kinds], "settings": asdict(settings)}
-        file.write_bytes(encode(film, settings.fps, origin))
+        file.write_bytes(encode(film, settings.fps, cast.origin(settings)))
     return out
 
 

@@ -1,14 +1,14 @@
 """Where the training of one layer stands, kept on disk so that the same command can resume it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from parade.errors import ParadeError
-from parade.ink.files import write_bytes
 from parade.ink.geometry import Array
-from parade.pipelines.stored import DAMAGE, listed, numbered, packed, unpacked
+from parade.pipelines.stored import DAMAGE, listed, numbered, packed, unpacked, write_lasting
 
 FORMAT_VERSION = 1
 CHECKPOINTS = "checkpoints"
@@ -22,6 +22,13 @@ def checkpoints_in(folder: Path) -> list[Path]:
     return sorted((folder / CHECKPOINTS).glob("layer-*.npz"))
 
 
+def remove_checkpoints(folder: Path) -> None:
+    for path in checkpoints_in(folder):
+        path.unlink()
+    with suppress(OSError):
+        (folder / CHECKPOINTS).rmdir()
+
+
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
     run: str
@@ -32,7 +39,9 @@ class Checkpoint:
 
     def save(self, path: Path) -> None:
         facts = {"version": FORMAT_VERSION, "run": self.run, "step": self.step, "seconds": self.seconds}
-        write_bytes(path, packed({k: np.array(v) for k, v in facts.items()} | numbered("state", self.state)))
+        write_lasting(
+            path, packed({k: np.array(v) for k, v in facts.items()} | numbered("state", self.state))
+        )
 
     @classmethod
     def read(cls, path: Path) -> "Checkpoint":

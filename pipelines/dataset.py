@@ -1,13 +1,11 @@
-"""Paired datasets on disk, and the manifest from which each sample can be made again."""
+"""Paired datasets on disk."""
 
 import json
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
-from itertools import islice
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -15,31 +13,22 @@ from numpy.lib import format as npy
 
 from parade.augment.recipe import Recipe
 from parade.errors import ParadeError
-from parade.ink.files import encode_png, write_png
-from parade.ink.geometry import Array
+from parade.ink.files import encode_png
 from parade.ink.picture import Picture, flattened, widened
 from parade.ink.sheet import contact_sheet, thumbnail
-from parade.pipelines.output import results
-from parade.pipelines.progress import Report, counted, ignore
-from parade.pipelines.recipes import as_data, from_data
+from parade.pipelines.jobs.fill import fill_folder
+from parade.pipelines.jobs.job import Job, Notes, Piece
+from parade.pipelines.manifest import MANIFEST, checksum_of, entry_of, header_of
+from parade.pipelines.progress import Report, ignore
 from parade.pipelines.samples import Samples, samples
 from parade.pipelines.settings.vary import DATASET_SAMPLES, DatasetSettings, VarySettings
-from parade.pipelines.sources import Source, load
-from parade.pipelines.vary import SHEET, in_order
+from parade.pipelines.sources import Source
+from parade.pipelines.vary import SHEET
+from parade.pipelines.workers import Workers
 
-MANIFEST = "preview/manifest.jsonl"
-VERSION = 1
-RECORDED = ("seed", "n", "strength", "size", "format", "pair", "validation", "resample")
-"""The other settings are in the recipe, and may name the user's folders."""
 BATCH_PIXELS = 1 << 20
 """A worker takes samples in batches of about this many pixels a stage."""
-
-
-@dataclass(frozen=True)
-class _Made:
-    entry: dict[str, Any]
-    pictures: list[Picture]
-    """Only where the main thread needs them."""
+PREVIEW = "preview/sheet.png"
 
 
 def dataset(
@@ -48,105 +37,95 @@ def dataset(
     settings: VarySettings | None = None,
     *,
     recipe: Recipe | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
     force: bool = False,
     report: Report = ignore,
 ) -> Path:
-    """Write square, aligned, warped stages in one of the `FORMATS`, with a manifest and a contact sheet."""
+    """Write square, aligned, warped stages in one of the `FORMATS`, with a manifest and a contact sheet.
+
+    The work is shared among threads, or `workers` processes, or the Dask `cluster` at an address. The
+    same call again makes only what is missing.
+    """
+    asked = Workers(workers, cluster)
     stream = samples(source, DatasetSettings(**asdict(settings or DatasetSettings())), recipe=recipe)
-    total, batch = stream.settings.n or DATASET_SAMPLES, max(1, min(16, BATCH_PIXELS // stream.shape[1] ** 2))
-    if stream.held_out and total < len(stream.turns):
-        raise ParadeError(f"n is {total}, too few to split; give {len(stream.turns)} or more.")
-    pair, is_npz = _pair(stream), stream.settings.format == "npz"
-    shown: list[Picture] = []
-    with results(Path(out), force, [source]) as folder, ExitStack() as stack:
-        homes = {split: _homes(stream, folder, split) for split in _counts(stream, total)}
-        archives = {
-            split: stack.enter_context(_archive(folder / f"{split}.npz", stream, count))
-            for split, count in _counts(stream, total).items()
-            if is_npz
-        }
-
-        def make(index: int) -> list[_Made]:
-            numbers = range(index * batch, min(total, (index + 1) * batch))
-            # All the warping, then all the writing, which leaves the interpreter to another worker.
-            made = [stream.pictures(number) for number in numbers]
-            return [save(number, pictures) for number, pictures in zip(numbers, made, strict=True)]
-
-        def save(number: int, pictures: list[Picture]) -> _Made:
-            entry = _entry(stream, number, pictures)
-            if pair:
-                pictures = [np.hstack([widened(flattened(pictures[stage]), 3) for stage in pair])]
-            for home, picture in zip(homes[entry["split"]], pictures, strict=False):
-                (home / f"{entry['name']}.png").write_bytes(encode_png(picture))
-            return _Made(entry, pictures if is_npz or number < SHEET // 2 else [])
-
-        (folder / MANIFEST).parent.mkdir()
-        manifest = stack.enter_context((folder / MANIFEST).open("w", encoding="utf-8"))
-        manifest.write(json.dumps(_header(stream), default=str) + "\n")
-        batches = -(-total // batch)
-        for some in counted(in_order(make, batches), batches, "Warping", report):
-            for made in some:
-                manifest.write(json.dumps(made.entry) + "\n")
-                if is_npz:
-                    archives[made.entry["split"]](stream.stacked(made.pictures).tobytes())
-                if made.entry["number"] < SHEET // 2:
-                    halves = np.hsplit(made.pictures[0], 2) if pair else made.pictures
-                    shown += [thumbnail(np.ascontiguousarray(picture), 256) for picture in halves]
-        write_png(
-            folder / "preview/sheet.png", contact_sheet(shown, 2 * len(pair or stream.character.stages))
-        )
+    fill_folder(_Dataset(stream), Path(out), force, [source], asked, report)
     return Path(out)
 
 
-def replay(folder: str | Path, source: Source, number: int, *, recipe: Recipe | None = None) -> Array:
-    """Sample `number` of a dataset, made again from its manifest and the drawings, and checked.
+class _Dataset(Job):
+    """A piece is a batch of samples."""
 
-    `recipe` is needed only if the dataset's had a class of the user's own.
-    """
-    path = Path(folder, MANIFEST)
-    try:
-        with path.open(encoding="utf-8") as lines:
-            header = json.loads(next(lines, ""))
-            if header["version"] != VERSION:
-                raise ParadeError(f"{path}: it is of version {header['version']}. Install a newer program.")
-            line = next(islice(lines, number, None), None) if number >= 0 else None
-        if line is None:
-            raise ParadeError(f"{path}: there is no sample {number}. Give a number that it lists.")
-        entry, settings = json.loads(line), DatasetSettings(**header["settings"])
-        recipe = recipe or from_data(header["recipe"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise ParadeError(f"{path}: this manifest is damaged. Write the dataset again.") from error
-    stream = Samples.of(load(source), settings, recipe)
-    pictures = stream.pictures(number)
-    if _entry(stream, number, pictures) != entry:
-        raise ParadeError(
-            f"{path}: sample {number} comes out differently. Use the same drawings, platform and version."
-        )
-    return stream.stacked(pictures)
+    task = "Warping"
 
+    def __init__(self, stream: Samples) -> None:
+        total = stream.settings.n or DATASET_SAMPLES
+        if stream.held_out and total < len(stream.turns):
+            raise ParadeError(f"n is {total}, too few to split; give {len(stream.turns)} or more.")
+        self._stream, self._total, self._pair = stream, total, _pair(stream)
+        self._batch = max(1, min(16, BATCH_PIXELS // stream.shape[1] ** 2))
+        self._archived = _counts(stream, total) if stream.settings.format == "npz" else {}
+        self.count = -(-total // self._batch)
+        self.summaries = (MANIFEST, PREVIEW, *(f"{split}.npz" for split in self._archived))
 
-def _header(stream: Samples) -> dict[str, Any]:
-    return {
-        "version": VERSION,
-        "stages": stream.character.stages,
-        "drawings": [drawing.name for drawing in stream.character.drawings],
-        "settings": {name: getattr(stream.settings, name) for name in RECORDED},
-        "recipe": as_data(stream.recipe),
-    }
+    def identity(self) -> object:
+        return self._stream.character.drawings, header_of(self._stream), self._stream.recipe
 
+    def usual_workers(self, pieces: int) -> Workers:
+        return Workers.threads()
 
-def _entry(stream: Samples, number: int, pictures: list[Picture]) -> dict[str, Any]:
-    turn, checksum = stream.origin(number)[0], 0
-    for picture in pictures:
-        checksum = zlib.crc32(picture.data, checksum)
-    name, split = stream.character.drawings[turn].name, "val" if turn in stream.held_out else "train"
-    return {
-        "number": number,
-        "name": f"{name}-{number:04}",
-        "drawing": name,
-        "split": split,
-        "crc32": checksum,
-    }
+    def piece(self, number: int, report: Report) -> Piece:
+        stream, numbers = self._stream, self._numbers(number)
+        files: dict[str, bytes] = {}
+        # All the warping, then all the encoding, which leaves the interpreter to another thread.
+        made = [stream.pictures(sample) for sample in numbers]
+        notes = {"checksums": np.array([checksum_of(pictures) for pictures in made], np.uint32)}
+        for sample, pictures in zip(numbers, made, strict=True):
+            if self._pair:
+                pictures = [widened(flattened(pictures[stage]), 3) for stage in self._pair]
+            if sample < SHEET // 2:
+                notes |= {
+                    f"shown.{sample}.{i}": thumbnail(picture, 256) for i, picture in enumerate(pictures)
+                }
+            if self._archived:
+                squeezer = zlib.compressobj(1, strategy=zlib.Z_RLE)
+                squeezed = squeezer.compress(stream.stacked(pictures).data) + squeezer.flush()
+                notes[f"sample.{sample}"] = np.frombuffer(squeezed, np.uint8)
+            else:
+                files |= self._files(sample, pictures)
+        return Piece(files, notes)
+
+    def summarise(self, notes: Iterator[Notes], folder: Path) -> None:
+        stream = self._stream
+        shown: list[Picture] = []
+        with (folder / MANIFEST).open("w", encoding="utf-8") as manifest, ExitStack() as stack:
+            archives = {
+                split: stack.enter_context(_archive(folder / f"{split}.npz", stream, count))
+                for split, count in self._archived.items()
+            }
+            manifest.write(json.dumps(header_of(stream), default=str) + "\n")
+            for number, noted in enumerate(notes):
+                shown += [picture for key, picture in noted.items() if key.startswith("shown.")]
+                for sample, checksum in zip(self._numbers(number), noted["checksums"].tolist(), strict=True):
+                    entry = entry_of(stream, sample, checksum)
+                    manifest.write(json.dumps(entry) + "\n")
+                    if archives:
+                        archives[entry["split"]](zlib.decompress(noted[f"sample.{sample}"].data))
+        sheet = contact_sheet(shown, 2 * len(self._pair or stream.character.stages))
+        (folder / PREVIEW).write_bytes(encode_png(sheet))
+
+    def _numbers(self, piece: int) -> range:
+        return range(piece * self._batch, min(self._total, (piece + 1) * self._batch))
+
+    def _files(self, sample: int, pictures: list[Picture]) -> dict[str, bytes]:
+        entry = entry_of(self._stream, sample, 0)
+        if self._pair:
+            return {f"{entry['split']}/{entry['name']}.png": encode_png(np.hstack(pictures))}
+        root = f"{entry['split']}/" if self._stream.held_out else ""
+        stages = enumerate(zip(self._stream.character.stages, pictures, strict=True), 1)
+        return {
+            f"{root}{n}-{stage}/{entry['name']}.png": encode_png(picture) for n, (stage, picture) in stages
+        }
 
 
 def _counts(stream: Samples, total: int) -> dict[str, int]:
@@ -170,16 +149,6 @@ def _pair(stream: Samples) -> tuple[int, ...]:
     if len(names) != 2 or set(names) - known.keys():
         raise ParadeError(f"pair is {stream.settings.pair!r}; give two of {', '.join(stages)}, with a comma.")
     return tuple(known[name] for name in names)
-
-
-def _homes(stream: Samples, folder: Path, split: str) -> list[Path]:
-    """The folder for each picture of a sample."""
-    root = folder / split if stream.held_out else folder
-    stages = [root / f"{number}-{name}" for number, name in enumerate(stream.character.stages, 1)]
-    homes = {"stages": stages, "ab": [folder / split], "npz": []}[stream.settings.format]
-    for home in homes:
-        home.mkdir(parents=True)
-    return homes
 
 
 @contextmanager

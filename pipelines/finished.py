@@ -1,6 +1,5 @@
 """One new character, and its files."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -29,10 +28,9 @@ from parade.ink.picture import Picture, blank, is_transparent, paper_colour, siz
 from parade.ink.render import inked
 from parade.ink.silhouette import mask_of
 from parade.pipelines.settings.files import FORMATS, ColourSettings, FileSettings
+from parade.pipelines.settings.vary import without_folders
 
 COLOURS = [field.name for field in fields(ColourSettings) if field.name != "seed"]
-MASK_FOLDERS = {"pins": r"^().*[/\\](?=.*[a-zA-Z])", "expression": r"^([^@]*@).*[/\\](?=.*[a-zA-Z])"}
-"""In these settings a place may be the path of a mask. One that ends in a number is X/Y/RADIUS."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,12 +130,9 @@ class Finished:
 
     def _record(self, settings: FileSettings) -> Origin:
         """The origin without the user's folders, and without what depends on the rest of the batch."""
-        drawn, sketch = dict(self.origin["settings"]), self.origin["sketch"]
+        drawn, sketch = without_folders(self.origin["settings"]), self.origin["sketch"]
         is_varied = drawn.pop("n") is not None or not sketch
         del drawn["first"]
-        drawn["recipe_file"] = PureWindowsPath(drawn["recipe_file"]).name
-        for name, pattern in MASK_FOLDERS.items():
-            drawn[name] = ",".join(re.sub(pattern, r"\1", item) for item in drawn[name].split(","))
         return self.origin | {
             "sketch": sketch and PureWindowsPath(sketch).name,
             "varied": is_varied,

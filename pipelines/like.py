@@ -1,7 +1,6 @@
 """From a file's record of its origin to the same character again, or to close relatives of it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.export.origin import read_origin
-from parade.pipelines.finished import COLOURS, Finished
+from parade.pipelines.finished import COLOURS
 from parade.pipelines.model import Model
 from parade.pipelines.settings.base import Settings
 from parade.pipelines.settings.draw import DrawSettings
@@ -36,21 +35,16 @@ class Recalled:
     """How to draw the character in a file."""
 
     name: str
-    model: Model
     sketches: list[Path | Drawing]
     settings: DrawFileSettings
 
-    def again(self) -> Finished:
-        return self._take(self.settings.take, self.name)
+    def again(self, number: int) -> tuple[str, int]:
+        """The name and the take of the character itself."""
+        return self.name, self.settings.take
 
-    def relatives(self, count: int, seed: int) -> Iterator[Finished]:
-        for number in range(1, count + 1):
-            take = np.random.default_rng([seed, self.settings.take, number]).integers(1, 2**40)
-            yield self._take(int(take), f"{self.name}-like-{number:02}")
-
-    def _take(self, take: int, name: str) -> Finished:
-        (finished,) = self.model.draw(*self.sketches, **draw_options(replace(self.settings, take=take)))
-        return replace(finished, name=name)
+    def relative(self, seed: int, number: int) -> tuple[str, int]:
+        take = np.random.default_rng([seed, self.settings.take, number + 1]).integers(1, 2**40)
+        return f"{self.name}-like-{number + 1:02}", int(take)
 
 
 def recall(path: Path, model: Model, sketches: list[Path | Drawing], wanted: DrawFileSettings) -> Recalled:
@@ -74,4 +68,4 @@ def recall(path: Path, model: Model, sketches: list[Path | Drawing], wanted: Dra
     if len(sketches) != bool(sketch):
         cure = f"the sketch {sketch}. Give that one" if sketch else "the model's own drawings. Give no sketch"
         raise ParadeError(f"{path}: it was drawn from {cure} after the model.")
-    return Recalled(path.stem, model, sketches, settings)
+    return Recalled(path.stem, sketches, settings)

@@ -9,6 +9,7 @@ from parade.ink.drawing import Character
 from parade.ink.files import write_png
 from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet, procession, thumbnail
+from parade.pipelines.claims import claimed, sweep
 from parade.pipelines.course import trainable
 from parade.pipelines.output import require_free, results
 from parade.pipelines.progress import Progress, Report, counted, ignore
@@ -38,25 +39,31 @@ def make(
     settings = settings or TrainSettings()
     wanted, character = VarySettings(settings.seed, n), trainable(source)
     folder = Path(out or f"{character.name}-parade")
-    ours = ["model", "preview"] if (folder / "model").is_dir() else []
-    require_free(folder, force, ours)
+    with claimed(folder):
+        ours = ["model", "preview"] if (folder / "model").is_dir() else []
+        require_free(folder, force, ours)
 
-    (folder / "model").mkdir(parents=True, exist_ok=True)
-    warped = [variation(character, n, VarySettings(wanted.seed, size=320)).stages[-1] for n in range(SHEET)]
-    write_png(folder / "preview/warps.png", contact_sheet(warped, 6, 320))
-    report(Progress("Warping", 1, f"Warped variations, to look at meanwhile: {folder / 'preview/warps.png'}"))
+        (folder / "model").mkdir(parents=True, exist_ok=True)
+        sweep(folder / "preview")
+        warped = [
+            variation(character, n, VarySettings(wanted.seed, size=320)).stages[-1] for n in range(SHEET)
+        ]
+        write_png(folder / "preview/warps.png", contact_sheet(warped, 6, 320))
+        report(
+            Progress("Warping", 1, f"Warped variations, to look at meanwhile: {folder / 'preview/warps.png'}")
+        )
 
-    model = train(character, folder / "model", settings, force=force, report=report)
-    with results(folder, force, [source], ours=["model", "preview"]) as scratch:
-        names = []
-        marching: list[Picture] = []
-        for finished in counted(model.draw(n=n, seed=wanted.seed), n, "Drawing", report):
-            finished.save(scratch / "variations" / f"{finished.name}.png")
-            names.append(finished.name)
-            if len(marching) < IN_PARADE:
-                marching.append(thumbnail(finished.picture, 512))
-        write_png(scratch / "parade.png", procession(marching))
-        (scratch / "index.html").write_text(_gallery(character, names), "utf-8")
+        model = train(character, folder / "model", settings, force=force, report=report)
+        with results(folder, force, [source], ours=["model", "preview"]) as scratch:
+            names = []
+            marching: list[Picture] = []
+            for finished in counted(model.draw(n=n, seed=wanted.seed), n, "Drawing", report):
+                finished.save(scratch / "variations" / f"{finished.name}.png")
+                names.append(finished.name)
+                if len(marching) < IN_PARADE:
+                    marching.append(thumbnail(finished.picture, 512))
+            write_png(scratch / "parade.png", procession(marching))
+            (scratch / "index.html").write_text(_gallery(character, names), "utf-8")
     return folder / "index.html"
 
 

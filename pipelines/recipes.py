@@ -1,5 +1,6 @@
 """From what a user asks for, in words or in a TOML file, to a recipe; and from a recipe to plain data."""
 
+import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields
@@ -29,7 +30,7 @@ from parade.ink.drawing import Drawing
 from parade.ink.files import read_picture
 from parade.ink.picture import FAINT, flattened, widened
 from parade.pipelines.settings.base import read_toml
-from parade.pipelines.settings.vary import VarySettings
+from parade.pipelines.settings.vary import WarpSettings
 
 VERSION = 1
 UNDERTONE = Scaled(EXPRESSIVE, 0.4)
@@ -57,7 +58,7 @@ _TYPES: dict[Any, Any] = {float: Real, int: Integral, str: str}
 
 
 def recipe_for(
-    settings: VarySettings,
+    settings: WarpSettings,
     drawings: Sequence[Drawing] = (),
     stages: Sequence[str] = (),
     recipe: Recipe | None = None,
@@ -172,7 +173,7 @@ class _Reader:
             return Stage(layers.index(text.casefold()) + 1)
         if text.casefold() in PARTS:
             return Part(text.casefold())
-        if (self.folder / text).is_file():
+        if os.path.isfile(self.folder / text):  # noqa: PTH113 (pathlib raises an error for a long text)
             return _mask(self.folder / text)
         try:
             return Point(*map(float, text.split("/")))

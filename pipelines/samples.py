@@ -18,7 +18,7 @@ from parade.ink.trace import pen_width
 from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.vary import DATASET_SIZE, DatasetSettings
 from parade.pipelines.sources import Source, load
-from parade.pipelines.vary import in_order
+from parade.pipelines.workers import in_order
 
 TRACING_PEN = 4.0
 """A drawing is reduced before it is traced, as long as its pen stays this many pixels wide."""
@@ -95,6 +95,9 @@ class Samples:
     def tf_data(self) -> Any:
         """An endless `tf.data.Dataset` of the same samples in the same order."""
         import tensorflow as tf
+
+        # Our settings of TensorFlow must be made before its first operation.
+        import parade.models.backend  # noqa: F401
 
         def made(number: Any) -> Any:
             return tf.ensure_shape(tf.numpy_function(lambda i: self[int(i)], [number], tf.uint8), self.shape)

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -17,13 +18,25 @@ import numpy as np
 from parade.augment.examples import Example
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
-from parade.ink.files import write_bytes
+from parade.ink.files import replacing
 from parade.ink.geometry import Array
 from parade.ink.layer import Layer, Pen, Shape, Strokes
+from parade.ink.picture import Colour
+from parade.pipelines.claims import claimed
 
 FORMAT_VERSION = 1
 DESCRIPTION = "model.json"
-DAMAGE = (ValueError, KeyError, TypeError, IndexError, EOFError, zipfile.BadZipFile, zlib.error)
+DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    EOFError,
+    RuntimeError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 """What reading a damaged JSON or array file can raise."""
 
 
@@ -85,10 +98,19 @@ def save_model(model: Stored, folder: Path) -> None:
         "drawings": drawings,
         "sha256": digest,
     }
-    write_bytes(_arrays_path(folder, digest), content)
-    write_bytes(folder / DESCRIPTION, json.dumps(description, indent=1).encode())
-    for old in set(folder.glob("arrays-????????????.npz")) - {_arrays_path(folder, digest)}:
-        old.unlink()
+    with claimed(folder):
+        write_lasting(_arrays_path(folder, digest), content)
+        write_lasting(folder / DESCRIPTION, json.dumps(description, indent=1).encode())
+        for old in set(folder.glob("arrays-????????????.npz")) - {_arrays_path(folder, digest)}:
+            old.unlink()
+
+
+def write_lasting(path: Path, content: bytes) -> None:
+    """On the disk itself before it replaces anything, so that even a power cut leaves one whole file."""
+    with replacing(path) as partial, partial.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def read_model(folder: Path) -> Stored:
@@ -152,7 +174,7 @@ def _put(layer: Layer, key: str, arrays: dict[str, Array]) -> dict[str, Any]:
 def _take(colours: dict[str, Any], key: str, arrays: Mapping[str, Array]) -> Layer:
     fills, hides = (
         tuple(
-            Shape(tuple(listed(f"{key}.{kind}.{n}", arrays)), tuple(c)) for n, c in enumerate(colours[kind])
+            Shape(tuple(listed(f"{key}.{kind}.{n}", arrays)), _colour(c)) for n, c in enumerate(colours[kind])
         )
         for kind in ("fills", "hides")
     )
@@ -165,7 +187,7 @@ def _model(description: dict[str, Any], arrays: Mapping[str, Array]) -> Stored:
     examples = tuple(
         Example(
             tuple(_take(d["layers"][i], f"layer.{n}.{i}", arrays) for i in range(len(stages))),
-            Pen(float(d["pen"]["width"]), tuple(d["pen"]["colour"])),
+            _pen(**d["pen"]),
         )
         for n, d in enumerate(drawings)
     )
@@ -179,10 +201,21 @@ def _model(description: dict[str, Any], arrays: Mapping[str, Array]) -> Stored:
         matching != [True] * (len(stages) - 1)
         or not matching
         or preset not in METHODS
-        or "run" not in training
+        or not all(isinstance(d, str) for d in (training["run"], *(g.facts["source"] for g in generators)))
     ):
         raise ValueError("the description does not match the arrays")
     return Stored(name, stages, preset, sketches, examples, generators, training)
+
+
+def _pen(width: float, colour: list[int]) -> Pen:
+    if not 0 < width < 1000:
+        raise ValueError("no pen is so wide")
+    return Pen(float(width), _colour(colour))
+
+
+def _colour(levels: list[int]) -> Colour:
+    red, green, blue = bytes(list(levels))
+    return red, green, blue
 
 
 def _plain(name: str) -> str:

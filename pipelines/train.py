@@ -1,21 +1,23 @@
 """Training the chain: one pix2pix for each layer."""
 
-from contextlib import suppress
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 
 from parade.augment.recipe import Recipe
 from parade.errors import ParadeError
-from parade.pipelines.checkpoint import CHECKPOINTS, Checkpoint, checkpoints_in
+from parade.pipelines.checkpoint import CHECKPOINTS, Checkpoint, checkpoints_in, remove_checkpoints
+from parade.pipelines.claims import claimed, sweep
 from parade.pipelines.course import Course, course_of
 from parade.pipelines.layers import layer_indices
-from parade.pipelines.learn import Learner
+from parade.pipelines.lessons import learned
 from parade.pipelines.model import Model
 from parade.pipelines.output import require_free
 from parade.pipelines.progress import Progress, Report, ignore
 from parade.pipelines.settings.train import TrainSettings
 from parade.pipelines.sources import Source
 from parade.pipelines.stored import DESCRIPTION, Generator, Stored, read_model
+from parade.pipelines.workers import Workers
 
 
 def train(
@@ -24,6 +26,8 @@ def train(
     settings: TrainSettings | None = None,
     *,
     recipe: Recipe | None = None,
+    workers: int | None = None,
+    cluster: str | None = None,
     force: bool = False,
     report: Report = ignore,
 ) -> Model:
@@ -31,41 +35,36 @@ def train(
 
     With a folder `out`, previews, checkpoints and the model are written there, and the same call
     again resumes. A different model or run in that folder is replaced only with `force`.
+
+    The layers are trained one after another or, by `workers` processes or the Dask `cluster` at an
+    address, side by side.
     """
-    course, folder = (
-        course_of(source, settings or TrainSettings(), recipe),
-        None if out is None else Path(out),
-    )
+    asked, folder = Workers(workers, cluster), None if out is None else Path(out)
+    if cluster and not folder:
+        raise ParadeError("Training on a cluster needs a folder that all its machines share. Give one.")
+    if isinstance(source, str | Path) and Path(source).is_dir():
+        source = asked.seen(Path(source))
+    course = course_of(source, settings or TrainSettings(), recipe)
     settings = course.settings
     indices = layer_indices(course.stages, settings.layers)
     generators = _kept(course, indices, folder) if settings.layers else {}
-    if folder and (finished := _claim(folder, course.run, force)):
-        report(Progress("Training", 1, f"{folder} is already trained on these drawings."))
-        return finished
+    with claimed(folder) if folder else nullcontext():
+        if folder and (finished := _prepare(folder, course.run, force)):
+            report(Progress("Training", 1, f"{folder} is already trained on these drawings."))
+            return finished
 
-    report(Progress("Training", 0, f"Previews, while it trains: {folder / 'preview'}" if folder else ""))
-    learner, seconds = Learner(course, folder), settings.minutes and 60 * settings.minutes / len(indices)
-    for turn, index in enumerate(indices):
-
-        def tell(share: float, note: str = "", turn: int = turn) -> None:
-            report(Progress("Training", (turn + share) / len(indices), note))
-
-        generators[index] = learner.learn(index, seconds, tell)
-        facts = generators[index].facts
-        verdict = "" if facts["changed"] > 0.01 else " So far it only copies its draft; train it longer."
-        tell(1, f"Trained {course.stages[index]} for {facts['steps']:,} steps.{verdict}")
-
-    record = {"run": course.run, "settings": asdict(settings)}
-    chain = tuple(generators[index] for index in sorted(generators))
-    model = Model(
-        Stored(course.name, course.stages, settings.preset, course.sketches, course.examples, chain, record)
-    )
-    if folder:
-        model.save(folder)
-        for path in checkpoints_in(folder):
-            path.unlink()
-        with suppress(OSError):
-            (folder / CHECKPOINTS).rmdir()
+        report(Progress("Training", 0, f"Previews, while it trains: {folder / 'preview'}" if folder else ""))
+        generators |= learned(course, indices, folder, asked, report)
+        record = {"run": course.run, "settings": asdict(settings)}
+        chain = tuple(generators[index] for index in sorted(generators))
+        model = Model(
+            Stored(
+                course.name, course.stages, settings.preset, course.sketches, course.examples, chain, record
+            )
+        )
+        if folder:
+            model.save(folder)
+            remove_checkpoints(folder)
     return model
 
 
@@ -87,9 +86,11 @@ def _kept(course: Course, indices: list[int], folder: Path | None) -> dict[int, 
     return kept
 
 
-def _claim(folder: Path, run: str, force: bool) -> Model | None:
+def _prepare(folder: Path, run: str, force: bool) -> Model | None:
     """Make sure that training may write in the folder. Returns this run's model if it is already there."""
     other = "was trained on other drawings or settings. Give a new folder, or add --force to replace it."
+    for place in (folder, folder / CHECKPOINTS, folder / "preview"):
+        sweep(place)
     if paths := checkpoints_in(folder):
         for path in paths:
             try:
@@ -105,6 +106,6 @@ def _claim(folder: Path, run: str, force: bool) -> Model | None:
             raise ParadeError(f"{folder}: the model here {other}")
         return model
     else:
-        require_free(folder, force, ours=[CHECKPOINTS])
+        require_free(folder, force, ours=[CHECKPOINTS, "preview"] if (folder / CHECKPOINTS).is_dir() else [])
     (folder / CHECKPOINTS).mkdir(parents=True, exist_ok=True)
     return None

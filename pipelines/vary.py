@@ -1,11 +1,7 @@
 """Warped variations of drawings, with no model."""
 
-import os
-from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -23,8 +19,7 @@ from parade.pipelines.progress import Report, counted, ignore
 from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.vary import MORPH_FRAMES, VARIATIONS, VarySettings
 from parade.pipelines.sources import Source, load
-
-T = TypeVar("T")
+from parade.pipelines.workers import in_order
 
 SHEET = 24
 """How many of the first results a preview sheet shows."""
@@ -109,19 +104,3 @@ def _write(make: Callable[[int], Drawing], count: int, folder: Path, report: Rep
     names, shown = zip(*counted(in_order(write, count), count, "Warping", report), strict=True)
     write_png(folder / "preview/sheet.png", contact_sheet([p for some in shown for p in some], 6))
     return list(names)
-
-
-def in_order(work: Callable[[int], T], count: int) -> Iterator[T]:
-    """`work(0)` to `work(count - 1)`, on all cores, with only a few in memory at a time."""
-    workers = min(os.cpu_count() or 1, 8)
-    waiting: deque[Future[T]] = deque()
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for number in range(count):
-            waiting.append(pool.submit(work, number))
-            if len(waiting) > 2 * workers:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)

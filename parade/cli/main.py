@@ -8,6 +8,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 
 import parade.cli.commands
+from parade.cli.faults import explained
 from parade.errors import ParadeError
 
 
@@ -34,11 +35,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
             summary = options.run(options, report)
     except ParadeError as error:
         return _fail(str(error))
-    except OSError as error:
-        return _fail(f"{error.filename or options.out}: {error.strerror}. Check the path and the free space.")
     except KeyboardInterrupt as stop:
-        _fail(str(stop) or "Stopped. The same command goes on with any training from its last checkpoint.")
+        _fail(str(stop) or "Stopped. The same command goes on from what it had finished.")
         return 130
+    except Exception as error:
+        if line := explained(error, getattr(options, "out", None)):
+            return _fail(line)
+        raise
     print(summary)
     return 0
 

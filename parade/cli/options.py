@@ -61,13 +61,17 @@ def drawings_from(options: Namespace) -> "Source":
 
 def add_variety(parser: ArgumentParser, count: str, size: str) -> None:
     parser.add_argument("-n", type=int, help=count)
+    parser.add_argument("--size", type=int, metavar="PX", help=f"the longer side in pixels (default: {size})")
+    add_warps(parser)
+
+
+def add_warps(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--strength",
         type=float,
         metavar="S",
         help=f"of the warps, from 0 to 3 (default: {VarySettings.strength})",
     )
-    parser.add_argument("--size", type=int, metavar="PX", help=f"the longer side in pixels (default: {size})")
     parser.add_argument(
         "--as",
         dest="expression",
@@ -87,6 +91,18 @@ def add_variety(parser: ArgumentParser, count: str, size: str) -> None:
         "--keep-shapes", action="store_true", default=None, help="do not stretch spots, eyes and the like"
     )
     parser.add_argument("--recipe", dest="recipe_file", metavar="FILE", help="a TOML recipe of warps")
+
+
+def add_workers(parser: ArgumentParser, what: str, default: str) -> None:
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--workers", type=int, metavar="N", help=f"share {what} among N processes (default: {default})"
+    )
+    where.add_argument("--cluster", metavar="ADDRESS", help="or on a Dask cluster, as tcp://HOST:8786")
+
+
+def workers_from(options: Namespace) -> dict[str, Any]:
+    return {"workers": options.workers, "cluster": options.cluster}
 
 
 def settings_from(options: Namespace, kind: type[S]) -> S:

@@ -11,7 +11,8 @@ from parade.pipelines.check import Checked, check
 from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.vary import VarySettings
 from parade.pipelines.sources import load
-from parade.pipelines.vary import in_order, variation
+from parade.pipelines.vary import variation
+from parade.pipelines.workers import in_order
 from parade.studio.folder import Folder, listed, stamp
 from parade.studio.latest import Latest
 

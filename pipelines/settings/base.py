@@ -31,7 +31,7 @@ def names(given: object) -> tuple[str, ...]:
 def read_toml(path: str | Path) -> dict[str, Any]:
     try:
         return tomllib.loads(Path(path).read_text("utf-8-sig"))
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ParadeError(f"{path}: this is not TOML in UTF-8 ({error}). Correct it.") from error
 
 
@@ -42,8 +42,9 @@ class Settings:
     def __post_init__(self) -> None:
         for field in fields(self):
             value, kind = getattr(self, field.name), _ACCEPTED.get(field.type, object)
-            if not isinstance(value, kind):
-                raise ParadeError(f"{field.name} is {value!r}; give a value like {field.default or 1!r}.")
+            if not isinstance(value, kind) or (isinstance(value, bool) and kind not in (bool, object)):
+                example = field.default or {bool: True, str: "text"}.get(kind, 1)
+                raise ParadeError(f"{field.name} is {value!r}; give a value like {example!r}.")
         require_range("seed", self.seed, 0, 2**31 - 1000)
 
     @classmethod

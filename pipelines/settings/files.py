@@ -30,7 +30,7 @@ NONE = ("none", "transparent")
 
 def millimetres(name: str, length: str, low: float, high: float) -> float:
     """A length with its unit, such as 24in or 61cm, that must be from `low` to `high` millimetres."""
-    match = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*(\D+?)\s*", length.lower())
+    match = re.fullmatch(r"(\d+(?:\.\d*)?|\.\d+)\s*([^\d\s]+)", length.strip().lower())
     if not match or match[2] not in UNITS:
         raise ParadeError(f"{name} is {length!r}; give a number and mm, cm, m, in or ft, as 24in or 60.5cm.")
     value = float(match[1]) * UNITS[match[2]]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from parade.errors import ParadeError, require_range
 from parade.pipelines.settings.files import ColourSettings, millimetres, require_choice
+from parade.pipelines.settings.vary import WarpSettings
 
 REPEATS = ("tossed", "half-drop", "brick", "grid", "mirror", "parade")
 MOTIONS = ("parade", "morph")
@@ -18,15 +19,9 @@ MAX_FILM = 250_000_000
 
 
 @dataclass(frozen=True)
-class CastSettings(ColourSettings):
-    strength: float = 1.0
-    """Of the warps that make each character differ."""
+class CastSettings(WarpSettings, ColourSettings):
     draft_only: bool = False
     """Leave a model's networks out."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        require_range("strength", self.strength, 0, 3)
 
 
 @dataclass(frozen=True)

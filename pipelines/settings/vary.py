@@ -1,6 +1,9 @@
 """Settings of warped variations and datasets."""
 
+import re
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
+from typing import Any
 
 from parade.errors import ParadeError, require_range
 from parade.pipelines.settings.base import MAX_COUNT, MAX_SIZE, Settings
@@ -11,16 +14,16 @@ DATASET_SAMPLES = 400
 DATASET_SIZE = 256
 FORMATS = ("stages", "ab", "npz")
 MORPH_FRAMES = 8
+MASK_FOLDERS = {"pins": r"^().*[/\\](?=.*[a-zA-Z])", "expression": r"^([^@]*@).*[/\\](?=.*[a-zA-Z])"}
+"""In these settings a place may be the path of a mask. One that ends in a number is X/Y/RADIUS."""
 
 
-@dataclass(frozen=True)
-class VarySettings(Settings):
-    n: int | None = None
-    """How many. Each command says what it does when this is not given."""
+@dataclass(frozen=True, kw_only=True)
+class WarpSettings(Settings):
+    """How one character differs from the next."""
+
     strength: float = 1.0
     """Of the warps: 0 changes nothing, and 2 is wild."""
-    size: int | None = None
-    """The longer side of the results in pixels; by default, that of the input."""
     expression: str = ""
     """Words, each with an optional strength and place: `fat:0.5,curvy,curly@tail`."""
     pins: str = ""
@@ -37,6 +40,17 @@ class VarySettings(Settings):
         require_range("strength", self.strength, 0, 3)
         if self.learned is not None:
             require_range("learned", self.learned, 0, 3)
+
+
+@dataclass(frozen=True)
+class VarySettings(WarpSettings):
+    n: int | None = None
+    """How many. Each command says what it does when this is not given."""
+    size: int | None = None
+    """The longer side of the results in pixels; by default, that of the input."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         if self.n is not None:
             require_range("n", self.n, 1, MAX_COUNT)
         if self.size is not None:
@@ -60,3 +74,12 @@ class DatasetSettings(VarySettings):
             raise ParadeError(f"format is {self.format!r}; choose from {', '.join(FORMATS)}.")
         if self.pair and self.format != "ab":
             raise ParadeError("pair is for the format ab. Add --format ab, or leave pair out.")
+
+
+def without_folders(settings: dict[str, Any]) -> dict[str, Any]:
+    """Warp settings, and any others, as a result may record them: files by their names alone."""
+    places = {
+        name: ",".join(re.sub(pattern, r"\1", item) for item in settings[name].split(","))
+        for name, pattern in MASK_FOLDERS.items()
+    }
+    return settings | places | {"recipe_file": PureWindowsPath(settings["recipe_file"]).name}

@@ -1,12 +1,13 @@
 """A tile or a panel as a `Page`, with no files: `page_image(design(cast, settings), dpi)` shows it."""
 
 import math
-from dataclasses import asdict
+from dataclasses import replace
 from functools import cache, partial
 from itertools import count
 
 import numpy as np
 
+from parade.ink.export.origin import Origin
 from parade.ink.export.page import Page, Placed
 from parade.ink.figure import Figure
 from parade.pipelines.cast import Cast
@@ -44,11 +45,20 @@ def design(
         x, y = np.add(one.figure.box[0], (one.across * wall.width, one.down * wall.height))
         return int(y // wall.size), x * (-1) ** int(y // wall.size % 2)
 
-    recorded = asdict(settings) | {"panel": number or None, "panels": None}
-    origin = {"characters": [kind.label for kind in cast.kinds], "settings": recorded}
     report(Progress(task, 1))
     ground = wall.palette.ground_for(cast.paper)
-    return Page(wall.width, wall.height, tuple(sorted(placed, key=along_rows)), ground, origin)
+    return Page(
+        wall.width,
+        wall.height,
+        tuple(sorted(placed, key=along_rows)),
+        ground,
+        origin_of(cast, settings, number),
+    )
+
+
+def origin_of(cast: Cast, settings: WallpaperSettings, panel: int) -> Origin:
+    """The same for a panel that is made alone as for one of many."""
+    return cast.origin(replace(settings, panel=panel or None, panels=None))
 
 
 def _laid_out(wall: Wall, panel: int) -> dict[int, list[Figure]]:

@@ -11,7 +11,8 @@ from parade.augment.local import KeepShapes, Only, Pinned
 from parade.augment.places import Mask, Part, Point, Stage
 from parade.augment.recipe import Elastic, Steps
 from parade.cli.main import main
-from parade.pipelines.dataset import MANIFEST, dataset, replay
+from parade.pipelines.dataset import dataset
+from parade.pipelines.manifest import MANIFEST, replay
 from parade.pipelines.recipes import read_recipe, recipe_for
 from parade.pipelines.samples import samples
 from parade.pipelines.settings.vary import DatasetSettings

@@ -169,3 +169,16 @@ def test_a_pdf_longer_than_200_inches_keeps_its_size(beetles, tmp_path):
 def test_impossible_sizes_are_refused_before_any_work(tmp_path, options, cause):
     with pytest.raises(ParadeError, match=cause):
         wallpaper(tmp_path / "t.png", "nowhere", settings=WallpaperSettings(**options))
+
+
+def test_expressions_shape_the_cast_and_masks_are_recorded_by_name(beetles, model, tmp_path):
+    mask = save(tmp_path / "mask.png", np.pad(np.zeros((20, 20), np.uint8), 118, constant_values=255))
+    tall = replace(SMALL, expression="tall:2", pins=str(mask), draft_only=True)
+    for source in (beetles, model):
+        usual, taller = (
+            Cast([source], settings).extent[1] for settings in (replace(tall, expression=""), tall)
+        )
+        assert taller > 1.15 * usual
+    assert Cast([beetles], tall).origin(tall)["settings"]["pins"] == "mask.png"
+    with pytest.raises(ParadeError, match="not warped"):
+        Cast([beetles / "3-spots/b0.png"], tall)

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 import parade
-from parade.cli.options import Commands, add_variety, command, settings_from
+from parade.cli.options import Commands, add_variety, add_workers, command, settings_from, workers_from
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.files import FORMATS, PALETTES, DrawFileSettings, FileSettings
 from parade.pipelines.settings.vary import VARIATIONS
@@ -35,6 +35,7 @@ def add_commands(commands: Commands) -> None:
     earlier = parser.add_mutually_exclusive_group()
     earlier.add_argument("--like", metavar="FILE", help="make close relatives of an earlier result")
     earlier.add_argument("--again", metavar="FILE", help="make it again, in another size, format or colour")
+    add_workers(parser, "the characters", "all cores, if there are many")
 
     files = parser.add_argument_group("files")
     files.add_argument(
@@ -75,6 +76,7 @@ def draw(options: Namespace, report: Report) -> str:
         again=options.again,
         force=options.force,
         report=report,
+        **workers_from(options),
     )
     kept = "" if settings.draft_only else f" ({drawn.kept:.0%} of the strokes were kept as drafted)"
-    return f"Wrote {len(drawn.paths)} to {options.out}{kept}"
+    return f"Wrote {drawn.count} to {options.out}{kept}"

@@ -3,9 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from parade.cli.commands.drawing import add_colours
-from parade.cli.options import Commands, command, settings_from
+from parade.cli.options import Commands, add_warps, add_workers, command, settings_from, workers_from
 from parade.pipelines.progress import Report
-from parade.pipelines.settings.scene import MOTIONS, REPEATS, AnimateSettings, CastSettings, WallpaperSettings
+from parade.pipelines.settings.scene import MOTIONS, REPEATS, AnimateSettings, WallpaperSettings
 
 
 def add_commands(commands: Commands) -> None:
@@ -28,6 +28,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("-n", type=int, help=f"characters to draw for each panel (default: {usual.n})")
     parser.add_argument("--panels", type=int, metavar="N", help="N panels that join and never repeat")
     parser.add_argument("--panel", type=int, metavar="K", help="panel K alone, or the first of --panels")
+    add_workers(parser, "the panels", "all cores, if there are several")
 
     parser = command(commands, animate, "giraffe -o parade.gif", "the file to write: .gif or .webp")
     _add_cast(parser)
@@ -55,9 +56,7 @@ def _add_cast(parser: ArgumentParser) -> None:
         nargs="+",
         help="a model, drawings in stages, finished pictures, or a bundled character; several are mixed",
     )
-    parser.add_argument(
-        "--strength", type=float, metavar="S", help=f"of the warps (default: {CastSettings.strength})"
-    )
+    add_warps(parser)
     parser.add_argument("--draft-only", action="store_true", default=None, help="leave the networks out")
     add_colours(parser)
 
@@ -68,7 +67,12 @@ def wallpaper(options: Namespace, report: Report) -> str:
 
     settings = settings_from(options, WallpaperSettings)
     made = printing.wallpaper(
-        options.out, *options.sources, settings=settings, force=options.force, report=report
+        options.out,
+        *options.sources,
+        settings=settings,
+        force=options.force,
+        report=report,
+        **workers_from(options),
     )
     names = made.paths[0] if len(made.paths) == 1 else f"{made.paths[0]} to {made.paths[-1]}"
     return f"Wrote {names}, and a proof, {made.proof}"

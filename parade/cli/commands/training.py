@@ -3,7 +3,15 @@
 from argparse import ArgumentParser, Namespace
 
 import parade
-from parade.cli.options import Commands, add_drawings, command, drawings_from, settings_from
+from parade.cli.options import (
+    Commands,
+    add_drawings,
+    add_workers,
+    command,
+    drawings_from,
+    settings_from,
+    workers_from,
+)
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.train import PRESETS, TrainSettings
 from parade.pipelines.settings.vary import VARIATIONS
@@ -22,6 +30,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument(
         "--reverse", action="store_true", default=None, help="from a folder of A|B pairs, learn A from B"
     )
+    add_workers(parser, "the layers", "one after another")
 
 
 def add_training(parser: ArgumentParser) -> None:
@@ -53,5 +62,12 @@ def make(options: Namespace, report: Report) -> str:
 def train(options: Namespace, report: Report) -> str:
     """Train a network for each layer. The same command again resumes."""
     settings = settings_from(options, TrainSettings)
-    model = parade.train(drawings_from(options), options.out, settings, force=options.force, report=report)
+    model = parade.train(
+        drawings_from(options),
+        options.out,
+        settings,
+        force=options.force,
+        report=report,
+        **workers_from(options),
+    )
     return f"{options.out} draws {', '.join(model.stages[1:])}"

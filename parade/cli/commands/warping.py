@@ -7,9 +7,11 @@ from parade.cli.options import (
     Commands,
     add_drawings,
     add_variety,
+    add_workers,
     command,
     drawings_from,
     settings_from,
+    workers_from,
 )
 from parade.pipelines.progress import Report
 from parade.pipelines.settings.vary import (
@@ -48,6 +50,7 @@ def add_commands(commands: Commands) -> None:
         "--resample", action="store_true", default=None, help="warp pixels, so that lines thicken and thin"
     )
     add_variety(parser, f"how many samples (default: {DATASET_SAMPLES})", str(DATASET_SIZE))
+    add_workers(parser, "the samples", "threads, on all cores")
 
     parser = command(commands, morph, "short.png tall.png -o between", "the folder for the pictures")
     parser.add_argument("start", metavar="FROM", help="the picture to warp")
@@ -65,7 +68,14 @@ def vary(options: Namespace, report: Report) -> str:
 def dataset(options: Namespace, report: Report) -> str:
     """Write aligned, warped stages as a paired dataset."""
     settings = settings_from(options, DatasetSettings)
-    parade.dataset(drawings_from(options), options.out, settings, force=options.force, report=report)
+    parade.dataset(
+        drawings_from(options),
+        options.out,
+        settings,
+        force=options.force,
+        report=report,
+        **workers_from(options),
+    )
     return f"Wrote {options.out}"
 
 
