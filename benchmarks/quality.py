@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from timing import timed
+from process import timed
 
 import parade
 

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from timing import timed
+from process import timed
 
 import parade
 from parade import StyleSettings, Stylist

@@ -5,8 +5,6 @@ Linux machine. Every timing includes drawing the random warp.
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -14,6 +12,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from process import measured
 
 import parade
 from parade.augment.expressions import EXPRESSIONS
@@ -25,15 +24,6 @@ from parade.ink.picture import flattened, resized
 from parade.pipelines.recipes import recipe_for
 
 RECIPE = Homeomorphism() >> Elastic() >> Affine(rotate=10, stretch=0.1, shear=0.05)
-
-# A small process in between, since a child's peak memory starts from its parent's.
-TIMER = """
-import resource, subprocess, sys, time
-began = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
-wall, usage = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
-print(f"{wall:.1f} | {usage.ru_utime + usage.ru_stime:.1f} | {usage.ru_maxrss / 1024:.0f} |")
-"""
 
 PLAIN_SCRIPT = """
 import os, sys
@@ -157,8 +147,8 @@ def dataset(character):
             "`parade dataset -n 8000`": [*ours, Path(folder, "c"), "-n", 8000],
         }
         for name, words in commands.items():
-            print(f"| {name} |", end=" ", flush=True)
-            subprocess.run([sys.executable, "-c", TIMER, sys.executable, *map(str, words)], check=True)
+            wall, cpu, peak, _ = measured(*words)
+            print(f"| {name} | {wall:.1f} | {cpu:.1f} | {1024 * peak:.0f} |", flush=True)
 
 
 def measures(picture):
