@@ -85,16 +85,21 @@ class Albumentation(Recipe):
     def sample(self, rng: Generator, strength: float = 1.0, drawing: Drawing | None = None) -> Warp:
         # A copy, since a transform keeps its generator, and threads share the recipe.
         transform = albumentations().Compose([copy.deepcopy(self.transform)], seed=int(rng.integers(2**31)))
-        seen = cv2.resize(transform(image=_COORDINATES.copy())["image"], _PLANE.shape)
-        return _measured(seen, strength, type(self.transform).__name__) if strength else Chain()
+        name = type(self.transform).__name__
+        try:
+            seen = cv2.resize(transform(image=_COORDINATES.copy())["image"], _PLANE.shape)
+        # Many settings are checked only now, with errors of the library's own, OpenCV's or NumPy's.
+        except Exception as error:
+            raise ParadeError(f"{name} refuses its settings ({error}). Correct them.") from error
+        return _measured(seen, strength, name) if strength else Chain()
 
 
 def _measured(seen: Array, strength: float, name: str) -> Warp:
     """The warp that made `seen` of the coordinates, as an affine map and what is left over."""
     known = cv2.erode((np.abs(seen[..., 2] - 1) < 1e-4).view(np.uint8), None, iterations=2) > 0
-    if known.mean() < 0.05:
-        raise ParadeError(f"{name} leaves almost nothing of the figure. Make it milder.")
     source = as_complex(seen[..., :2] * (2 * REACH) - REACH)
+    if known.mean() < 0.05 or source[known].std() < 0.02:
+        raise ParadeError(f"{name} leaves almost nothing of the figure. Make it milder.")
     few = source[known][::17].astype(complex)
     basis = np.stack([few, few.conj(), np.ones(len(few))], 1)
     turn, squash, shift = np.linalg.lstsq(basis, _PLANE[known][::17])[0].tolist()

@@ -37,7 +37,7 @@ class Learned(Recipe):
 
     def __post_init__(self) -> None:
         require_range("novelty", self.novelty, 0, 3)
-        if len(self.outlines) < 2:
+        if not isinstance(self.outlines, tuple) or len(self.outlines) < 2:
             raise ParadeError("Learned warps need two drawings or more. Give a folder of drawings.")
         _require_whole(self.outlines)
 
@@ -75,8 +75,14 @@ class Toward(Recipe):
 
 
 def _require_whole(outlines: Sequence[object]) -> None:
-    if not all(isinstance(flat, tuple) and len(flat) == 4 * POINTS for flat in outlines):
+    if not all(_is_whole(flat) for flat in outlines):
         raise ParadeError("An outline is damaged. Leave it out, to have it taken from the drawings.")
+
+
+def _is_whole(flat: object) -> bool:
+    if not isinstance(flat, tuple) or len(flat) != 4 * POINTS:
+        return False
+    return all(isinstance(value, int | float) and abs(value) < 100 for value in flat)
 
 
 def _flat(drawing: Drawing) -> tuple[float, ...]:

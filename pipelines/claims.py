@@ -38,7 +38,7 @@ def claimed(folder: Path, label: Path | None = None) -> Iterator[None]:
         ) from error
     except OSError as error:
         parts = Path(str(error.filename or LOCK)).parts
-        if error.errno and any(part.startswith((LOCK, SCRATCH, ".partial-")) for part in parts):
+        if error.errno and any(part.startswith((LOCK, SCRATCH)) for part in parts):
             raise OSError(error.errno, error.strerror, str(label or folder)) from error
         raise
     finally:

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, fields, replace
 from functools import lru_cache
 from numbers import Integral, Real
 from pathlib import Path
@@ -33,6 +33,7 @@ from parade.pipelines.settings.base import read_toml
 from parade.pipelines.settings.vary import WarpSettings
 
 VERSION = 1
+MAX_DEPTH = 32
 UNDERTONE = Scaled(EXPRESSIVE, 0.4)
 """Follows an expression, so that a sheet of fat giraffes is not one fat giraffe many times."""
 
@@ -151,6 +152,7 @@ class _Reader:
     drawings: tuple[Drawing, ...]
     stages: tuple[str, ...]
     folder: Path
+    depth: int = 0
 
     def word(self, text: str) -> Recipe:
         """`name[:strength][@place]`."""
@@ -186,6 +188,8 @@ class _Reader:
     def recipe(self, given: Any) -> Recipe:
         if not isinstance(given, dict):
             raise ParadeError(f"{given!r} is not a step. Write each as a [[step]] table with a kind.")
+        if self.depth > MAX_DEPTH:
+            raise ParadeError(f"steps are nested over {MAX_DEPTH} deep. List them one after another.")
         table = dict(given)
         only = table.pop("only", None)
         if table.get("kind") == "albumentations":
@@ -210,7 +214,8 @@ class _Reader:
                 )
         for key in (key for key, field in known.items() if field.default is MISSING and key not in table):
             raise ParadeError(f"{kind} needs a {key}. Add it.")
-        return kinds[kind](**{key: self._value(key, value) for key, value in table.items()})
+        inner = replace(self, depth=self.depth + 1)
+        return kinds[kind](**{key: inner._value(key, value) for key, value in table.items()})
 
     def _value(self, key: str, value: Any) -> Any:
         if key in ("recipe", "place"):

@@ -19,6 +19,7 @@ from keepsakes import BEETLES, KEPT
 
 import parade
 from parade import ParadeError
+from parade.augment import register
 from parade.augment.expressions import EXPRESSIONS
 from parade.augment.recipe import Scaled, Standing, Steps
 from parade.ink.export.origin import read_origin, record
@@ -191,6 +192,26 @@ def test_steps_cannot_multiply_a_strength_without_limit():
         data = {"kind": "scaled", "recipe": data, "strength": 3}
     with pytest.raises(ParadeError, match="strength"):
         from_data(data).sample(np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        'kind = "standing"\nrecipe = '
+        + '{kind = "standing", recipe = ' * 200
+        + '{kind = "affine"}'
+        + "}" * 200,
+        'kind = "albumentations"\nname = "Affine"\nscale = 1e30',
+        'kind = "albumentations"\nname = "CenterCrop"\nheight = 9999\nwidth = 9999',
+        'kind = "learned"\noutlines = 3',
+        f'kind = "toward"\noutline = [{"nan," * 4 * register.POINTS}]',
+    ],
+    ids=["deep", "magnified", "cropped", "outlines", "outline"],
+)
+def test_absurd_steps_are_refused(tmp_path, step):
+    (tmp_path / "a.toml").write_text("[[step]]\n" + step)
+    with pytest.raises(ParadeError):
+        read_recipe(tmp_path / "a.toml").sample(np.random.default_rng(0), 1, BEETLES.drawings[0])
 
 
 def test_an_origin_comes_back_from_amid_any_bytes(tmp_path):

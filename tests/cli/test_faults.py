@@ -29,6 +29,7 @@ COMMANDS = [
     "evaluate DRAWINGS -o out",
     "wallpaper DRAWINGS -o out/wall.svg",
     "animate DRAWINGS -o out/film.gif",
+    "check DRAWINGS -o out/sheet.png",
 ]
 
 
@@ -49,7 +50,7 @@ def line_of(beetles, tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_read_only_disk_is_found_before_the_work(line_of, tmp_path, command):
+def test_a_read_only_disk_is_named(line_of, tmp_path, command):
     with disk_full_after(tmp_path, 0, errno.EROFS):
         line = line_of(command)
     assert f"{tmp_path}/out" in line and line.endswith("Give another place.")
