@@ -47,7 +47,8 @@ def claimed(folder: Path, label: Path | None = None) -> Iterator[None]:
                 folder.rmdir()
 
 
-def sweep(folder: Path) -> None:
-    """Delete the halves of files that a killed command left in a folder that is now claimed."""
-    for path in folder.glob(".partial-" + "[0-9a-f]" * 32):
-        path.unlink()
+def sweep(folder: Path, *inner: str) -> None:
+    """Delete the halves of files that a killed command left in a claimed folder, and in some inside it."""
+    for place in (folder, *(folder / name for name in inner)):
+        for path in place.glob(".partial-" + "[0-9a-f]" * 32):
+            path.unlink()

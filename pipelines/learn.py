@@ -26,7 +26,9 @@ class Learner:
         name, lesson, is_quick = course.stages[index], course.lesson(index), settings.preset == "quick"
         trainer, painter, point = self._networks_for(lesson.planes)
         path = checkpoint_path(self._folder, index) if self._folder else None
-        point = Checkpoint.read(path) if path and path.exists() else point
+        saved = Checkpoint.read(path) if path and path.exists() else point
+        # A cluster's worker may have saved one more for a run that has since been replaced.
+        point = saved if saved.run == course.run else point
         trainer.state = point.state
         unseen = [lesson.unseen(number) for number in range(9)]
 

@@ -29,12 +29,14 @@ def make(
     settings: TrainSettings | None = None,
     *,
     n: int = VARIATIONS,
+    workers: int | None = None,
+    cluster: str | None = None,
     force: bool = False,
     report: Report = ignore,
 ) -> Path:
     """Fill `out` (by default `<character>-parade`) and return its gallery page.
 
-    After an interruption, the same call resumes.
+    After an interruption, the same call resumes. `workers` and `cluster` are those of `train`.
     """
     settings = settings or TrainSettings()
     wanted, character = VarySettings(settings.seed, n), trainable(source)
@@ -53,7 +55,15 @@ def make(
             Progress("Warping", 1, f"Warped variations, to look at meanwhile: {folder / 'preview/warps.png'}")
         )
 
-        model = train(character, folder / "model", settings, force=force, report=report)
+        model = train(
+            character,
+            folder / "model",
+            settings,
+            workers=workers,
+            cluster=cluster,
+            force=force,
+            report=report,
+        )
         with results(folder, force, [source], ours=["model", "preview"]) as scratch:
             names = []
             marching: list[Picture] = []

@@ -64,6 +64,7 @@ def train(
         )
         if folder:
             model.save(folder)
+            sweep(folder, CHECKPOINTS, "preview")
             remove_checkpoints(folder)
     return model
 
@@ -89,8 +90,7 @@ def _kept(course: Course, indices: list[int], folder: Path | None) -> dict[int, 
 def _prepare(folder: Path, run: str, force: bool) -> Model | None:
     """Make sure that training may write in the folder. Returns this run's model if it is already there."""
     other = "was trained on other drawings or settings. Give a new folder, or add --force to replace it."
-    for place in (folder, folder / CHECKPOINTS, folder / "preview"):
-        sweep(place)
+    sweep(folder, CHECKPOINTS, "preview")
     if paths := checkpoints_in(folder):
         for path in paths:
             try:

@@ -53,9 +53,12 @@ class Workers:
         """One for each core that may be used, but no more than `most`."""
         if most < 2:
             return cls(1)
+        from multiprocessing import current_process
+
         from loky import cpu_count
 
-        return cls(min(most, cpu_count(), MOST_UNASKED))
+        # A worker of the user's own pool may not start processes.
+        return cls(1 if current_process().daemon else min(most, cpu_count(), MOST_UNASKED))
 
     def settled(self, tasks: int, usual: "Workers") -> "Workers":
         """The `usual` ones if none were asked for, and no more than there are tasks."""

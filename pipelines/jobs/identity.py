@@ -20,7 +20,9 @@ def program() -> str:
     found = hashlib.sha256()
     for package, folders in PACKAGES.items():
         root = Path(import_module(package).__path__[0])
-        for path in sorted((path for folder in folders for path in (root / folder).rglob("*.py")), key=str):
+        for path in sorted(
+            (path for folder in folders for path in (root / folder).rglob("*.py")), key=Path.as_posix
+        ):
             found.update(path.read_bytes())
     return found.hexdigest()
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -16,6 +17,7 @@ from doodles import beetle, contents, save
 import parade
 from parade import ParadeError
 from parade.pipelines.jobs.pool import Parcel, Pool
+from parade.pipelines.jobs.relay import Relay
 from parade.pipelines.workers import Workers
 
 SCRIPT = """
@@ -75,6 +77,17 @@ def test_only_a_few_tasks_are_ahead_of_the_results():
 
     for taken, item in enumerate(Pool(submit, lambda: 3).in_order(range(100))):
         assert item == taken and min(3, 100 - taken) <= len(submitted) - taken <= 12
+
+
+def test_a_long_task_tells_its_progress_until_its_relay_is_gone(tmp_path):
+    relay = Relay(tmp_path / "relay")
+    relay.folder.mkdir()
+    send = relay.sender(1)
+    (relay.folder / "2").write_text("0.25")
+    assert [relay.share(task) for task in (1, 2, 3)] == [0, 0.25, 0]
+    shutil.rmtree(relay.folder)
+    with pytest.raises(ParadeError, match="cannot see"):
+        send(0.5)
 
 
 def test_what_cannot_be_sent_or_meets_another_version_is_refused(monkeypatch):

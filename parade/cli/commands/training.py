@@ -21,6 +21,7 @@ def add_commands(commands: Commands) -> None:
     parser = command(commands, make, "giraffe", "the folder for it all (default: <character>-parade)", False)
     add_training(parser)
     parser.add_argument("-n", type=int, default=VARIATIONS, help="how many characters (default: %(default)s)")
+    add_workers(parser, "the layers", "one after another")
 
     parser = command(commands, train, "my-drawings -o model", "the folder for the model")
     add_training(parser)
@@ -54,7 +55,13 @@ def make(options: Namespace, report: Report) -> str:
     """Do the whole job: train, then draw a parade of new characters."""
     settings = settings_from(options, TrainSettings)
     page = parade.make(
-        drawings_from(options), options.out, settings, n=options.n, force=options.force, report=report
+        drawings_from(options),
+        options.out,
+        settings,
+        n=options.n,
+        force=options.force,
+        report=report,
+        **workers_from(options),
     )
     return f"Open {page}"
 
