@@ -33,7 +33,9 @@ SMALL = {
     "vary giraffe -n 24 -o OUT": "vary('giraffe', OUT, parade.VarySettings(n=24))",
     "dataset 9x1024 -n 1000 -o OUT": "dataset('9x1024', OUT, parade.DatasetSettings(n=1000))",
     "draw MODEL SKETCH -o OUT": "draw(MODEL, OUT, SKETCH)",
-    "draw MODEL -n 10 --size 512 -o OUT": "draw(MODEL, OUT, settings=parade.DrawFileSettings(n=10, size=512))",
+    "draw MODEL -n 10 --size 512 -o OUT": (
+        "draw(MODEL, OUT, settings=parade.DrawFileSettings(n=10, size=512))"
+    ),
     "draw MODEL -n 500 --size 512 -o OUT": "",
     "wallpaper MODEL -o OUT.png": "wallpaper(OUT + '.png', MODEL)",
     "animate MODEL -o OUT.gif": "",
@@ -82,9 +84,7 @@ def row(number: int, command: str, call: str, names: dict[str, str]) -> str:
 def main() -> None:
     tables = {"small": SMALL, "large": LARGE, "others": OTHERS, "studio": {}}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "made", type=Path, help="the folder for `parade make`; one that exists is used as it is"
-    )
+    parser.add_argument("made", type=Path, help="the folder for `parade make`, unless it exists already")
     parser.add_argument("tables", nargs="*", default=list(tables), help=", ".join(tables))
     options = parser.parse_args()
     made, sketch = options.made.resolve(), parade.bundled_sketches("giraffe")[0]
