@@ -2,14 +2,28 @@
 
 import os
 import sys
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any, NoReturn
 
 import parade.cli.commands
 from parade.cli.faults import explained
 from parade.errors import ParadeError
+
+FIRST = ("training", "drawing", "checking", "studio", "warping", "scenes")
+"""The help begins with these modules' commands, which a newcomer needs first."""
+
+
+class _Version(Action):
+    """The package's metadata is slow to import, so it is read only when asked for."""
+
+    def __call__(self, parser: ArgumentParser, *_: Any, **__: Any) -> NoReturn:
+        from importlib.metadata import version
+
+        print("giraffe-parade", version("giraffe-parade"))
+        parser.exit()
 
 
 def parser() -> ArgumentParser:
@@ -18,9 +32,11 @@ def parser() -> ArgumentParser:
         description="Nine cartoons drawn in stages in, endless new characters in the same hand out.",
         epilog="example: parade make giraffe",
     )
+    top.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in iter_modules(parade.cli.commands.__path__):
-        import_module(f"parade.cli.commands.{module.name}").add_commands(commands)
+    found = (module.name for module in iter_modules(parade.cli.commands.__path__))
+    for name in dict.fromkeys([*FIRST, *found]):
+        import_module(f"parade.cli.commands.{name}").add_commands(commands)
     return top
 
 

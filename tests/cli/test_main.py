@@ -32,6 +32,13 @@ def test_make_does_the_whole_job_quietly_and_keeps_names_as_text(beetles, tmp_pa
     assert closed_shapes(pictures[0]) == sum(map(closed_shapes, pictures[1:])) >= 5 * 8
 
 
+def test_the_help_begins_with_make_and_the_version_is_the_packages(capsys):
+    for flag, expected in (("--help", r"COMMAND\n +make "), ("--version", r"^giraffe-parade \d+\.\d+")):
+        with pytest.raises(SystemExit, match="0"):
+            run(flag)
+        assert re.search(expected, capsys.readouterr().out)
+
+
 def test_warping_commands_never_import_tensorflow(beetles, tmp_path):
     script = (
         "import sys; from parade.cli.main import main\n"
