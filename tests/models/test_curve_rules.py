@@ -177,6 +177,8 @@ def test_colour_stays_under_its_outline():
     colour = replace(circle(80, 80, 49.8), widths=0, paint=Paint("colour", None, (255, 0, 0)))
     wavy = edited(drawing(colour, *DISC.chains), Waviness(6, 15, layer="body"))
     assert KDTree(points_of(wavy, 1)).query(points_of(wavy, 0))[0].max() < 0.8
+    ringed = edited(drawing(colour, *DISC.chains), Offset(8, copy=True))
+    assert radii(ringed, 0) == pytest.approx(49.8, abs=0.2)
 
 
 @pytest.mark.parametrize("pen", [1.0, 2.5, 9.0])

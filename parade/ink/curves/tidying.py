@@ -1,6 +1,7 @@
 """After an edit: colour that follows its lines, no more curves than it takes, and room on the canvas."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial import KDTree
@@ -16,12 +17,13 @@ HUGGING = 0.4
 """A fill belongs to the lines if this share of its edge lies beneath them."""
 
 
-def tidied(before: Net, after: Curves, counts: Array, slack: Array) -> Curves:
+def tidied(before: Net, after: Curves, counts: Array, slack: Array, originals: int) -> Curves:
     """`after` is `before` edited, curve for curve. A path with over its `counts` of curves is refitted.
 
-    `slack` is how far each path may then stray, if that is more than the usual tolerance.
+    `slack` is how far each path may then stray, if that is more than the usual tolerance. The paths
+    after the first `originals` are copies, which no fill follows.
     """
-    chains, following = after.chains, _followers(before.curves, after)
+    chains, following = after.chains, _followers(before.curves, after, originals)
     tolerance = TOLERANCE * min(before.curves.pen, 1.5 * before.unit)
     for path, (chain, first) in enumerate(zip(chains, after.firsts, strict=True)):
         if path in following:
@@ -46,10 +48,10 @@ def with_room(original: Curves, edits: Sequence[Curves]) -> list[Curves]:
     return [curves.framed(Frame(1, *low.tolist()), (width, height)) for curves in edits]
 
 
-def _followers(before: Curves, after: Curves) -> dict[int, Array]:
+def _followers(before: Curves, after: Curves, originals: int) -> dict[int, Array]:
     """The new edge of each fill that lay beneath lines, and that the edit has parted from them."""
     pen, edges = before.pen, {}
-    line = dense(before, pen / 4)
+    line = dense(replace(before, widths=before.widths * (before.ids < originals)), pen / 4)
     if not len(line[0]) or before.widths.all():
         return {}
     rows, t = before.samples(max(pen / 2, before.lengths.sum() / MAX_SAMPLES))

@@ -68,7 +68,7 @@ class Editor:
             if isinstance(step.rule, Simplify):
                 paths = step.net.curves.ids[step.share.any(1)]
                 counts[paths], slack[paths] = 0, MERGING * step.rule.amount * step.rule.length * self.net.unit
-        return tidied(self.net, self.after(changes), counts, slack)
+        return tidied(self.net, self.after(changes), counts, slack, len(self._first.paints))
 
 
 @dataclass(frozen=True, eq=False)
