@@ -101,11 +101,14 @@ def agree() -> None:
     _, gradient = value_and_gradient(lambda c: [keras.ops.sum(canvas(c, curves.widths) * weights)])(
         curves.controls
     )
-    ways = rng.normal(size=(30, *gradient.shape)).astype("f")
-    ends = [[draw(curves.controls + step * way, curves.widths) for step in (0.003, -0.003)] for way in ways]
-    differences = np.array([((a - b) * weights).sum() / 0.006 for a, b in ends])
-    slopes = (ways * gradient).sum((1, 2, 3))
-    print(f"finite differences: {np.linalg.norm(slopes - differences) / np.linalg.norm(differences):.2%}")
+    # Where joined ends are pulled apart, the picture has a crease and no one derivative.
+    shared = np.unique(curves.controls.reshape(-1, 2), axis=0, return_inverse=True)[1].reshape(-1, 4)
+    for label, rows in (("joined ends together", shared), ("every point alone", np.arange(shared.size))):
+        ways = rng.normal(size=(30, shared.size, 2)).astype("f")[:, rows.reshape(-1, 4)]
+        ends = [[draw(curves.controls + step * way, curves.widths) for step in (0.01, -0.01)] for way in ways]
+        differences = np.array([((a - b) * weights).sum() / 0.02 for a, b in ends])
+        error = np.linalg.norm((ways * gradient).sum((1, 2, 3)) - differences) / np.linalg.norm(differences)
+        print(f"against finite differences, {label}: {error:.2%}")
 
 
 def planted() -> None:
