@@ -1,6 +1,6 @@
 """A drawing, as its stages and as the layers that they add; and a character, as its drawings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import pairwise
 
@@ -29,12 +29,16 @@ from parade.ink.picture import (
     size_of,
     widened,
 )
+from parade.ink.png import encode_png
 from parade.ink.render import inked
+from parade.ink.sheet import contact_sheet
 from parade.ink.trace import pen_width, shapes_of, trace
 
 SAME_COLOUR = 56
 """Stroke colours within this many levels of each other, in every channel, come from one pen."""
 NEARBY = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
+SHOWN = 9
+"""A notebook shows this many of a character's drawings."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +49,7 @@ class Drawing:
     """
 
     name: str
-    stages: tuple[Picture, ...]
+    stages: tuple[Picture, ...] = field(repr=False)
 
     @property
     def size(self) -> Size:
@@ -97,6 +101,10 @@ class Drawing:
         wrong = cv2.erode((gap > FAINT).view(np.uint8), np.ones((3, 3), np.uint8))
         return bool(np.count_nonzero(wrong) < 0.02 * np.count_nonzero(marks_of(last)))
 
+    def _repr_png_(self) -> bytes:
+        """For notebooks: the stages from left to right."""
+        return encode_png(contact_sheet(self.stages, 4, min(320, max(self.size))))
+
 
 @dataclass(frozen=True, eq=False)
 class Character:
@@ -105,6 +113,12 @@ class Character:
     name: str
     stages: tuple[str, ...]
     drawings: tuple[Drawing, ...]
+
+    def _repr_png_(self) -> bytes:
+        """For notebooks: a column for each of the first drawings, and a row for each stage."""
+        shown = self.drawings[:SHOWN]
+        pictures = [drawing.stages[index] for index in range(len(self.stages)) for drawing in shown]
+        return encode_png(contact_sheet(pictures, len(shown), min(320, 1440 // len(shown))))
 
 
 def _traced(stage: Picture) -> tuple[Layer, float]:

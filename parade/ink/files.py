@@ -5,9 +5,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
-import cv2
-
-from parade.ink.picture import Picture, channels, narrowed
+from parade.ink.picture import Picture, narrowed
+from parade.ink.png import encode_png as encode_png
 from parade.ink.reading.formats import PICTURE_SUFFIXES as PICTURE_SUFFIXES
 from parade.ink.reading.formats import decoded
 from parade.ink.reading.limits import MAX_PIXELS as MAX_PIXELS
@@ -23,17 +22,6 @@ def read_picture(path: Path) -> Picture:
         if isinstance(content, Stack):
             return narrowed(content.merged() if content.merged else content.painted(content.plates))
         return content
-
-
-def encode_png(picture: Picture) -> bytes:
-    """With OpenCV, whose encoder is several times faster than Pillow's."""
-    if channels(picture) > 1:
-        picture = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR if channels(picture) == 3 else cv2.COLOR_RGBA2BGRA)
-    is_whole, content = cv2.imencode(".png", picture)
-    # OpenCV logs the failure of an allocation, and returns as much as it had encoded.
-    if not is_whole:
-        raise MemoryError("A picture could not be encoded.")
-    return bytes(content)
 
 
 def write_png(path: Path, picture: Picture) -> None:

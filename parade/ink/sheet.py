@@ -21,7 +21,9 @@ from parade.ink.picture import (
 def thumbnail(picture: Picture, side: int) -> Picture:
     """Opaque, and `side` pixels along its longer side."""
     width, height = (max(1, round(length * side / max(size_of(picture)))) for length in size_of(picture))
-    return resized(flattened(picture), (width, height))
+    # A sample's grey pictures have an axis of one channel.
+    plain = picture[..., 0] if picture.shape[2:] == (1,) else picture
+    return resized(flattened(plain), (width, height))
 
 
 def contact_sheet(pictures: Sequence[Picture], columns: int, cell: int = 256) -> Picture:
