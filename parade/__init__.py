@@ -70,6 +70,9 @@ if TYPE_CHECKING:
     from parade.pipelines.settings.style import DecoderSettings as DecoderSettings
     from parade.pipelines.settings.style import StyleSettings as StyleSettings
     from parade.pipelines.settings.train import TrainSettings as TrainSettings
+    from parade.pipelines.settings.translate import TranslateSettings as TranslateSettings
+    from parade.pipelines.settings.translate import TranslatorScoreSettings as TranslatorScoreSettings
+    from parade.pipelines.settings.translate import TranslatorSettings as TranslatorSettings
     from parade.pipelines.settings.vary import DatasetSettings as DatasetSettings
     from parade.pipelines.settings.vary import VarySettings as VarySettings
     from parade.pipelines.sources import bundled_sketches as bundled_sketches
@@ -78,6 +81,11 @@ if TYPE_CHECKING:
     from parade.pipelines.style.stylist import Stylist as Stylist
     from parade.pipelines.style.training import train_decoder as train_decoder
     from parade.pipelines.train import train as train
+    from parade.pipelines.translate.apply import translate as translate
+    from parade.pipelines.translate.evaluate import evaluate_translator as evaluate_translator
+    from parade.pipelines.translate.model import Translator as Translator
+    from parade.pipelines.translate.model import random_styles as random_styles
+    from parade.pipelines.translate.train import train_translator as train_translator
     from parade.pipelines.vary import morph as morph
     from parade.pipelines.vary import vary as vary
     from parade.pipelines.wallpaper.printing import wallpaper as wallpaper
@@ -128,12 +136,17 @@ _MODULES = {
     "pipelines.settings.scene": ("AnimateSettings", "WallpaperSettings"),
     "pipelines.settings.style": ("DecoderSettings", "StyleSettings"),
     "pipelines.settings.train": ("TrainSettings",),
+    "pipelines.settings.translate": ("TranslateSettings", "TranslatorScoreSettings", "TranslatorSettings"),
     "pipelines.settings.vary": ("DatasetSettings", "VarySettings"),
     "pipelines.sources": ("bundled_sketches", "load"),
     "pipelines.style.files": ("style",),
     "pipelines.style.stylist": ("Stylist",),
     "pipelines.style.training": ("train_decoder",),
     "pipelines.train": ("train",),
+    "pipelines.translate.apply": ("translate",),
+    "pipelines.translate.evaluate": ("evaluate_translator",),
+    "pipelines.translate.model": ("Translator", "random_styles"),
+    "pipelines.translate.train": ("train_translator",),
     "pipelines.vary": ("morph", "vary"),
     "pipelines.wallpaper.printing": ("wallpaper",),
 }

@@ -11,7 +11,7 @@ SAMPLED = 8
 """A GIF's colours are chosen from this many of its frames."""
 
 
-def encode_webp(frames: list[Image.Image], fps: int, origin: Origin) -> bytes:
+def encode_webp(frames: list[Image.Image], fps: float, origin: Origin) -> bytes:
     file = io.BytesIO()
     xmp = f'<x:xmpmeta xmlns:x="adobe:ns:meta/"><!--{record(origin).replace("--", "-%2D")}--></x:xmpmeta>'
     options = {"duration": _durations(len(frames), fps, 1), "loop": 0, "quality": 85, "method": 2}
@@ -19,7 +19,7 @@ def encode_webp(frames: list[Image.Image], fps: int, origin: Origin) -> bytes:
     return file.getvalue()
 
 
-def encode_gif(frames: list[Image.Image], fps: int, origin: Origin) -> bytes:
+def encode_gif(frames: list[Image.Image], fps: float, origin: Origin) -> bytes:
     """With one palette and no dithering, so that flat colour does not flicker."""
     sample = np.vstack([np.asarray(frame.convert("RGB")) for frame in frames[:: -(-len(frames) // SAMPLED)]])
     palette = Image.fromarray(sample).quantize(127, Image.Quantize.MEDIANCUT)
@@ -41,6 +41,6 @@ def encode_gif(frames: list[Image.Image], fps: int, origin: Origin) -> bytes:
     return file.getvalue()
 
 
-def _durations(count: int, fps: int, tick: int) -> list[int]:
+def _durations(count: int, fps: float, tick: int) -> list[int]:
     """Milliseconds in whole ticks, which add up to the right length."""
     return [tick * int(ticks) for ticks in np.diff(np.round(np.arange(count + 1) * 1000 / fps / tick))]

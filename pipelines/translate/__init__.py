@@ -1,0 +1,1 @@
+"""Unpaired translation with GANs N' Roses: one picture, many styles."""
