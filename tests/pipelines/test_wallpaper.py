@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import resvg_py
 from doodles import beetle, contents, opened, save
+from keepsakes import KEPT
 from PIL import Image
 from scipy import ndimage
 
@@ -171,14 +172,14 @@ def test_impossible_sizes_are_refused_before_any_work(tmp_path, options, cause):
         wallpaper(tmp_path / "t.png", "nowhere", settings=WallpaperSettings(**options))
 
 
-def test_expressions_shape_the_cast_and_masks_are_recorded_by_name(beetles, model, tmp_path):
+def test_expressions_shape_the_cast_and_masks_are_recorded_by_name(beetles, tmp_path):
     mask = save(tmp_path / "mask.png", np.pad(np.zeros((20, 20), np.uint8), 118, constant_values=255))
     tall = replace(SMALL, expression="tall:2", pins=str(mask), draft_only=True)
-    for source in (beetles, model):
+    for source in (beetles, KEPT / "model-1"):
         usual, taller = (
-            Cast([source], settings).extent[1] for settings in (replace(tall, expression=""), tall)
+            Cast([source], how).figure(0, 0).extent for how in (replace(tall, expression=""), tall)
         )
-        assert taller > 1.15 * usual
+        assert taller[1] / taller[0] > 1.15 * usual[1] / usual[0]
     assert Cast([beetles], tall).origin(tall)["settings"]["pins"] == "mask.png"
     with pytest.raises(ParadeError, match="not warped"):
         Cast([beetles / "3-spots/b0.png"], tall)
