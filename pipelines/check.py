@@ -69,7 +69,11 @@ def check(
     root = located(source)
     if out is not None:
         _require_free(Path(out), root, force)
-    found = surveyed(root, stages)
+    return check_survey(surveyed(root, stages), root, out, report)
+
+
+def check_survey(found: Survey, root: Path, out: str | Path | None, report: Report = ignore) -> Checked:
+    """As `check`, for what was already read from `root`. The sheet replaces any file at `out`."""
     warnings, problems = list(found.doubts), list(found.faults)
     flaws: dict[str, list[str]] = {}
     for drawing in counted(found.drawings, len(found.drawings), "Tracing", report):

@@ -7,10 +7,11 @@ from pathlib import Path
 from parade.errors import ParadeError
 from parade.ink.drawing import Character
 from parade.ink.files import encode_png
-from parade.pipelines.check import Checked, check
+from parade.ink.reading.survey import Survey
+from parade.pipelines.check import Checked, check_survey
 from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.vary import VarySettings
-from parade.pipelines.sources import load
+from parade.pipelines.sources import surveyed
 from parade.pipelines.vary import variation
 from parade.pipelines.workers import in_order
 from parade.studio.folder import Folder, listed, stamp
@@ -22,7 +23,7 @@ SWATCHES = 12
 class Originals:
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-        self._character, self._checked = Latest[Character](), Latest[Checked]()
+        self._survey, self._checked = Latest[Survey](), Latest[Checked]()
 
     @property
     def files(self) -> list[Path]:
@@ -37,14 +38,14 @@ class Originals:
         folder = self._folder
         if not self.files:
             raise ParadeError(f"{folder.name} has no drawings yet. Draw one, or add some files.")
-        return self._character.get(
-            stamp(folder.drawings), lambda: replace(load(folder.drawings), name=folder.name)
-        )
+        return replace(self._surveyed().character(), name=folder.name)
 
     def checked(self) -> Checked:
         """This also writes the `sheet`."""
         drawings = self._folder.drawings
-        return self._checked.get(stamp(drawings), lambda: check(drawings, self.sheet, force=True))
+        return self._checked.get(
+            stamp(drawings), lambda: check_survey(self._surveyed(), drawings, self.sheet)
+        )
 
     def variations(self, settings: VarySettings, numbers: range) -> list[bytes]:
         """As PNG files' content."""
@@ -65,3 +66,8 @@ class Originals:
             "pen": pen.width / max(drawings[0].size),
             "colours": ["#" + bytes(colour).hex() for colour in colours],
         }
+
+    def _surveyed(self) -> Survey:
+        """One reading serves all the steps, so that each drawing is traced once."""
+        drawings = self._folder.drawings
+        return self._survey.get(stamp(drawings), lambda: surveyed(drawings))

@@ -12,6 +12,7 @@ from doodles import STAGES, beetle, contents, opened
 
 import parade
 from parade.cli.main import main
+from parade.ink import drawing
 from parade.ink.files import encode_png
 from parade.studio import intake
 from parade.studio.desk import Studio
@@ -171,3 +172,11 @@ def test_a_killed_run_says_so_and_one_cut_off_with_the_studio_is_stopped(client,
         time.sleep(0.05)
     assert status["state"] == "failed"
     assert "the system ended it" in status["error"]
+
+
+def test_the_check_and_the_other_steps_share_one_tracing(client, monkeypatch):
+    traced, trace = [], drawing.trace
+    monkeypatch.setattr(drawing, "trace", lambda *ink, **options: traced.append(1) or trace(*ink, **options))
+    count = client.get(f"{BEETLE}/check").json["drawings"]
+    assert client.get(f"{BEETLE}/kit").json["colours"] == ["#000000"]
+    assert len(traced) == count * len(STAGES)
