@@ -1,7 +1,6 @@
 """From what a user asks for, in words or in a TOML file, to a recipe; and from a recipe to plain data."""
 
 import os
-import warnings
 from collections.abc import Sequence
 from dataclasses import MISSING, dataclass, fields, replace
 from functools import lru_cache
@@ -29,6 +28,7 @@ from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.files import read_picture
 from parade.ink.picture import FAINT, flattened, widened
+from parade.ink.quiet import QUIET
 from parade.pipelines.settings.base import read_toml
 from parade.pipelines.settings.vary import WarpSettings
 
@@ -237,7 +237,7 @@ def _albumentation(table: dict[str, Any]) -> Albumentation:
         if not (isinstance(kind, type) and issubclass(kind, library.BasicTransform)):
             raise ParadeError(f"albumentations has no transform {name!r}. Give a name such as Perspective.")
         # The library only warns of an unknown argument. Here that is an error, below.
-        with warnings.catch_warnings(action="ignore"):
+        with QUIET:
             transform = kind(**{"p": 1.0} | options)
     except (ValueError, TypeError, KeyError) as error:
         raise ParadeError(f"{name} refuses its settings ({error}). Correct them.") from error

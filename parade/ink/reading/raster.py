@@ -1,12 +1,10 @@
 """Flat pictures, decoded by Pillow: upright, in sRGB and in 8 bits."""
 
-import warnings
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from io import BytesIO
 from os import cpu_count
-from threading import Lock
 from typing import IO, Any
 
 import cv2
@@ -16,6 +14,7 @@ from PIL import Image, ImageCms
 
 from parade.ink.geometry import Array, Size
 from parade.ink.picture import Picture, channels, narrowed, widened
+from parade.ink.quiet import QUIET
 from parade.ink.reading.limits import TOO_LARGE, Unusable, require_size
 
 SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"BM", b"GIF8", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
@@ -55,33 +54,11 @@ def read_raster(file: IO[bytes]) -> Picture:
     return _upright(narrowed(picture), orientation)
 
 
-class _Quiet:
-    """No warnings while any thread decodes. Two `catch_warnings` that overlap would silence them for good."""
-
-    def __init__(self) -> None:
-        self.lock, self.readers, self.filters = Lock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        with self.lock:
-            if not self.readers:
-                self.filters.enter_context(warnings.catch_warnings(action="ignore"))
-            self.readers += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self.lock:
-            self.readers -= 1
-            if not self.readers:
-                self.filters.close()
-
-
-_QUIET = _Quiet()
-
-
 @contextmanager
 def _opened(file: IO[bytes]) -> Iterator[Any]:
     # An open file, since imageio takes some names for addresses or archives.
     file.seek(0)
-    with _QUIET:
+    with QUIET:
         try:
             image: Any = iio.imopen(file, "r", plugin="pillow")
         except OSError as error:
