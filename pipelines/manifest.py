@@ -12,11 +12,11 @@ from parade.augment.recipe import Recipe
 from parade.errors import ParadeError
 from parade.ink.geometry import Array
 from parade.ink.picture import Picture
-from parade.pipelines.recipes import as_data, from_data
 from parade.pipelines.samples import Samples
 from parade.pipelines.settings.base import MAX_COUNT
 from parade.pipelines.settings.vary import DatasetSettings
 from parade.pipelines.sources import Source, load
+from parade.pipelines.steps import as_data, from_data
 
 MANIFEST = "preview/manifest.jsonl"
 VERSION = 1

@@ -30,8 +30,9 @@ from parade.pipelines.jobs.ledger import Entry, entries, heading
 from parade.pipelines.like import recall
 from parade.pipelines.manifest import MANIFEST, samples_in
 from parade.pipelines.publish import RECORD, recorded
-from parade.pipelines.recipes import as_data, from_data, read_recipe, recipe_for
+from parade.pipelines.recipes import read_recipe, recipe_for
 from parade.pipelines.settings.files import UNITS, millimetres
+from parade.pipelines.steps import as_data, from_data
 
 ABSURD = [
     0,

@@ -19,7 +19,7 @@ from parade.augment.resample import place, resample, warp_stages
 from parade.augment.warp import lattice
 from parade.ink.drawing import Drawing
 from parade.ink.geometry import as_points
-from parade.pipelines.recipes import as_data, from_data
+from parade.pipelines.steps import as_data, from_data
 
 DRAWING, *OTHERS = (Drawing("b", beetle(seed)) for seed in range(3))
 GRID = as_points(lattice(1.6, 129))

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from parade.augment.foreign import albumentations
-from parade.pipelines.recipes import from_data
+from parade.pipelines.steps import from_data
 
 
 def test_recipes_read_on_two_threads_leave_the_warnings_as_they_were(monkeypatch):
