@@ -1,9 +1,9 @@
 """One new character, and its files."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from PIL import Image
 from parade.errors import ParadeError
 from parade.ink.export import cutter
 from parade.ink.export.ora import encode_ora
-from parade.ink.export.origin import Origin
 from parade.ink.export.page import INCH, Page, Placed
 from parade.ink.export.pdf import encode_pdf
 from parade.ink.export.plotter import plotted
@@ -27,10 +26,8 @@ from parade.ink.palette import Palette
 from parade.ink.picture import Picture, blank, is_transparent, paper_colour, size_of
 from parade.ink.render import inked
 from parade.ink.silhouette import mask_of
-from parade.pipelines.settings.files import FORMATS, ColourSettings, FileSettings
-from parade.pipelines.settings.vary import without_folders
-
-COLOURS = [field.name for field in fields(ColourSettings) if field.name != "seed"]
+from parade.pipelines.origin import recorded
+from parade.pipelines.settings.files import FORMATS, FileSettings
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +86,7 @@ class Finished:
 
     def encoded(self, settings: FileSettings) -> bytes:
         """The content of its file."""
-        size, palette, origin = size_of(self.sketch), settings.colours(), self._record(settings)
+        size, palette, origin = size_of(self.sketch), settings.colours(), recorded(self.origin, settings)
         dpi = max(size) * INCH / settings.print_mm if settings.print_mm else settings.dpi
         if settings.format == "png":
             return encode_print(Image.fromarray(self.coloured(palette)), dpi, origin)
@@ -127,19 +124,6 @@ class Finished:
         yield first, own
         for name in added:
             yield name, inked(blank(size, np.zeros(4)), [figure.lines[name]])
-
-    def _record(self, settings: FileSettings) -> Origin:
-        """The origin without the user's folders, and without what depends on the rest of the batch."""
-        drawn, sketch = without_folders(self.origin["settings"]), self.origin["sketch"]
-        is_varied = drawn.pop("n") is not None or not sketch
-        del drawn["first"]
-        return self.origin | {
-            "sketch": sketch and PureWindowsPath(sketch).name,
-            "varied": is_varied,
-            "settings": drawn,
-            "colours": {name: getattr(settings, name) for name in COLOURS if getattr(settings, name)},
-            "print": {"dpi": settings.dpi, "print_size": settings.print_size, "border": settings.border},
-        }
 
     def _repr_png_(self) -> bytes:
         return encode_png(self.picture)

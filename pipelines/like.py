@@ -9,8 +9,8 @@ import numpy as np
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.export.origin import read_origin
-from parade.pipelines.finished import COLOURS
 from parade.pipelines.model import Model
+from parade.pipelines.origin import COLOURS
 from parade.pipelines.settings.base import Settings
 from parade.pipelines.settings.draw import DrawSettings
 from parade.pipelines.settings.files import DrawFileSettings
