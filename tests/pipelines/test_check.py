@@ -39,6 +39,14 @@ def test_every_file_and_every_problem_is_listed(beetles, tmp_path, capsys):
     assert (report["drawings"], len(report["problems"])) == (1, 2)
 
 
+def test_a_picture_that_is_refused_is_not_listed_as_used(tmp_path):
+    save(tmp_path / "drawn.png", beetle(0)[0])
+    save(tmp_path / "empty.png", np.full((256, 256), 255, np.uint8))
+    checked = check(tmp_path)
+    assert {file.path: file.status for file in checked.files} == {"drawn.png": "used", "empty.png": "unused"}
+    assert "blank" in checked.problems[0]
+
+
 def test_what_would_spoil_training_is_named(beetles, tmp_path):
     folder = shutil.copytree(beetles, tmp_path / "copy")
     for stage, pixels in zip(sorted(folder.iterdir()), beetle(3), strict=True):

@@ -181,8 +181,9 @@ def _read_documents(found: Survey, where: Path, paths: list[Path], wanted: Seque
         pages = (
             [document.page(places[: n + 1]) for n in range(len(places))] if count > 1 else [document.whole]
         )
+        stages = tuple(alike([page.inked().picture for page in pages]))
         found.uses[document.path] = Use(name, found.stages, document.notes + _photo_note(pages[-1]))
-        return Drawing(name, tuple(alike([page.inked().picture for page in pages])))
+        return Drawing(name, stages)
 
     found.drawings = found.each(read, documents)
 
