@@ -7,6 +7,7 @@ from doodles import beetle, oval, picture, save
 import parade
 from parade.errors import ParadeError
 from parade.ink.folder import read_character
+from parade.ink.reading.names import stage_names
 
 
 def test_any_names_in_natural_order_with_litter_ignored(tmp_path):
@@ -58,3 +59,8 @@ def test_bundled_characters_are_whole_and_their_sketches_unseen(name, stages):
     assert (len(character.drawings), " ".join(character.stages).removesuffix(" colour")) == (9, stages)
     sketches = {parade.load(path).drawings[0].stages[0].tobytes() for path in parade.bundled_sketches(name)}
     assert len(sketches - {drawing.stages[0].tobytes() for drawing in character.drawings}) == 3
+
+
+def test_numbering_twins_does_not_give_one_the_name_of_a_third():
+    assert stage_names(["Layer", "Layer", "spots"]) == ["Layer 1", "Layer 2", "spots"]
+    assert stage_names(["Layer", "Layer", "Layer 2"]) == ["Layer 1", "Layer 2", "Layer 2 3"]

@@ -106,10 +106,12 @@ def stage_names(labels: Sequence[str]) -> list[str]:
     names[1:] = [name.removeprefix(f"{before}+") for before, name in pairwise(names)]
     names = [re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|,]+', " ", name).strip(" .-_")[:60] for name in names]
     counts = Counter(map(key_of, names))
-    return [
-        name if name and counts[key_of(name)] == 1 else f"{name or 'stage'} {number}"
-        for number, name in enumerate(names, 1)
+    numbered = [f"{name or 'stage'} {number}" for number, name in enumerate(names, 1)]
+    mixed = [
+        old if old and counts[key_of(old)] == 1 else new for old, new in zip(names, numbered, strict=True)
     ]
+    # A number may give one stage the name that another has: Layer, Layer, Layer 2.
+    return mixed if len(set(map(key_of, mixed))) == len(mixed) else numbered
 
 
 def chosen_order(where: Path, labels: Sequence[str], stages: Sequence[str]) -> list[int]:
