@@ -6,7 +6,6 @@ from doodles import beetle, oval, picture, save
 
 import parade
 from parade.errors import ParadeError
-from parade.ink.folder import read_character
 from parade.ink.reading.names import stage_names
 
 
@@ -16,7 +15,7 @@ def test_any_names_in_natural_order_with_litter_ignored(tmp_path):
             save(tmp_path / stage / name, pixels)
         (tmp_path / stage / ".DS_Store").write_text("x")
         (tmp_path / stage / "Thumbs.db").write_text("x")
-    character = read_character(tmp_path)
+    character = parade.load(tmp_path)
     assert character.stages == ("Körper", "crête", "spots")
     assert [drawing.name for drawing in character.drawings] == ["N9", "n10"]
 
@@ -38,16 +37,16 @@ def test_a_fault_names_its_file(beetles, tmp_path, fault):
     path = shutil.copytree(beetles, tmp_path / "copy") / "2-crest" / "b1.png"
     spoil(path)
     with pytest.raises(ParadeError, match=message) as caught:
-        read_character(tmp_path / "copy")
+        parade.load(tmp_path / "copy")
     assert str(caught.value).startswith(str(path))
 
 
 def test_an_empty_folder_and_a_stray_file_are_errors(beetles, tmp_path):
     with pytest.raises(ParadeError, match="no drawings"):
-        read_character(tmp_path)
+        parade.load(tmp_path)
     save(shutil.copytree(beetles, tmp_path / "copy") / "stray.png", beetle(0)[0])
     with pytest.raises(ParadeError, match=r"stray\.png"):
-        read_character(tmp_path / "copy")
+        parade.load(tmp_path / "copy")
 
 
 @pytest.mark.parametrize(

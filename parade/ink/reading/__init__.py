@@ -1,1 +1,1 @@
-"""From the files that artists have to pictures and stages. `ink.files` and `ink.folder` are the ways in."""
+"""From artists' files to pictures and stages. `survey`, `ink.files` and `ink.folder` are the ways in."""
