@@ -12,12 +12,13 @@ from parade.ink.picture import (
     box_of,
     brightest,
     difference,
-    flattened,
     is_transparent,
     marks_of,
     off_paper,
+    over,
     paper_of,
     premultiplied,
+    rgb_of,
     straight,
     widened,
 )
@@ -44,7 +45,7 @@ def is_colouring(before: Picture, after: Picture) -> bool:
 
 def colouring_of(before: Picture, after: Picture) -> Layer:
     """The stage's colours as filled shapes, which reach to the middle of the lines around them."""
-    rgb = widened(flattened(after), 3)
+    rgb = rgb_of(after)
     lines = cv2.dilate(marks_of(before, 0.2).view(np.uint8), None) > 0
     known = (brightest(cv2.morphologyEx(rgb, cv2.MORPH_GRADIENT, None)) <= TINT) & ~lines
     flat = np.flatnonzero(known & _painted(before, after))
@@ -121,8 +122,7 @@ def tinted(picture: Picture, layer: Layer) -> Picture:
         rings = [fixed_point(ring) for ring in shape.rings]
         cv2.fillPoly(paint, rings, [*shape.colour, 255], cv2.LINE_AA, shift=4)
     if is_transparent(canvas):
-        beneath = cv2.multiply(paint, cv2.merge([255 - canvas[..., 3]] * 4), scale=1 / 255)
-        return np.where(paint[..., 3:] > 0, straight(cv2.add(premultiplied(canvas), beneath)), canvas)
+        return np.where(paint[..., 3:] > 0, straight(over(premultiplied(canvas), paint)), canvas)
     # How much paper shows in a pixel is judged against the ink beside it, which may be of any colour.
     paper = paper_of(canvas)
     gap, result = off_paper(canvas, paper), canvas.copy()
@@ -142,4 +142,4 @@ def _tint(canvas: Picture, paint: Picture, gap: Array, full: Array, paper: Array
 
 
 def _painted(before: Picture, after: Picture) -> Array:
-    return difference(*(widened(flattened(stage), 3) for stage in (before, after))) > TINT
+    return difference(rgb_of(before), rgb_of(after)) > TINT

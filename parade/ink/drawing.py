@@ -18,7 +18,6 @@ from parade.ink.picture import (
     Picture,
     as_ink,
     blank,
-    channels,
     difference,
     flattened,
     ink_of,
@@ -28,6 +27,7 @@ from parade.ink.picture import (
     paper_of,
     size_of,
     widened,
+    widened_alike,
 )
 from parade.ink.png import encode_png
 from parade.ink.render import inked
@@ -95,8 +95,7 @@ class Drawing:
         """Whether inking the traced layers gives the drawing back. A painting or a photo is not."""
         last = self.stages[-1]
         redrawn = inked(blank(self.size, paper_of(last)), self.layers)
-        count = max(channels(last), channels(redrawn))
-        gap = difference(flattened(widened(last, count)), flattened(widened(redrawn, count)))
+        gap = difference(*map(flattened, widened_alike([last, redrawn])))
         # Edges may be out by a pixel; only what survives erosion is a real difference.
         wrong = cv2.erode((gap > FAINT).view(np.uint8), np.ones((3, 3), np.uint8))
         return bool(np.count_nonzero(wrong) < 0.02 * np.count_nonzero(marks_of(last)))
@@ -144,8 +143,7 @@ def _pen_for(added: Array, first: Layer) -> float:
 
 def changes(before: Picture, after: Picture) -> tuple[Array, Array, Array]:
     """From one stage to the next: the ink that stays, the ink added, and a mask of the ink lost."""
-    count = max(channels(before), channels(after))
-    before, after = (flattened(widened(stage, count)) for stage in (before, after))
+    before, after = map(flattened, widened_alike([before, after]))
     old = ink_of(before)
     on_paper = off_paper(after)
     lost = (old > 0.5) & (on_paper <= FAINT)

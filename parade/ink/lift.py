@@ -12,13 +12,12 @@ from parade.ink.picture import (
     Colour,
     Picture,
     difference,
-    flattened,
     ink_of,
     is_transparent,
     off_paper,
     paper_colour,
+    rgb_of,
     size_of,
-    widened,
 )
 from parade.ink.trace import trace
 
@@ -33,7 +32,7 @@ def lifted(picture: Picture, pen: Colour, new_pen: Colour | None = None) -> Pict
     else:
         cover, paper = ink_of(picture), np.array(paper_colour(picture), np.float32)
         marked = cover > 0
-        colours = paper + (widened(flattened(picture), 3)[marked] - paper) / cover[marked, None]
+        colours = paper + (rgb_of(picture)[marked] - paper) / cover[marked, None]
         plane = np.zeros((*cover.shape, 4), np.uint8)
         plane[marked] = np.column_stack([colours, 255 * cover[marked]]).clip(0, 255).round()
     if new_pen:
@@ -43,7 +42,7 @@ def lifted(picture: Picture, pen: Colour, new_pen: Colour | None = None) -> Pict
 
 def figure_in(drawing: Drawing) -> Figure | None:
     """A one-stage drawing as lines over flat colour, or None if it is more than that, as a painting is."""
-    picture, paper = widened(flattened(drawing.stages[0]), 3), paper_colour(drawing.stages[0])
+    picture, paper = rgb_of(drawing.stages[0]), paper_colour(drawing.stages[0])
     marked = (off_paper(picture, np.array(paper)) > FAINT).view(np.uint8)
     # The pen is what the figure's rim is drawn with, a pixel in from its soft edge.
     inner = cv2.erode(marked, None)

@@ -4,6 +4,7 @@ A picture is a uint8 array: (H, W) grey, (H, W, 3) RGB or (H, W, 4) RGBA with st
 Ink is a float32 (H, W) array of coverage, from 0 (paper) to 1 (fully inked).
 """
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import cv2
@@ -34,6 +35,13 @@ def widened(picture: Picture, count: int) -> Picture:
     codes = {(1, 3): cv2.COLOR_GRAY2RGB, (1, 4): cv2.COLOR_GRAY2RGBA, (3, 4): cv2.COLOR_RGB2RGBA}
     wide: Picture = cv2.cvtColor(picture, codes[channels(picture), count])
     return wide
+
+
+def widened_alike(pictures: Iterable[Picture]) -> list[Picture]:
+    """Each with as many channels as any of them has."""
+    pictures = list(pictures)
+    count = max(map(channels, pictures))
+    return [widened(picture, count) for picture in pictures]
 
 
 def narrowed(picture: Picture) -> Picture:
@@ -81,6 +89,11 @@ def flattened(picture: Picture) -> Picture:
     colour = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGBA2mRGBA), cv2.COLOR_RGBA2RGB)
     on_white: Picture = cv2.add(colour, widened(255 - picture[..., 3], 3))
     return on_white if on_white.min() < 255 - 2 * FAINT or picture[..., 3].min() > 128 else colour
+
+
+def rgb_of(picture: Picture) -> Picture:
+    """Opaque, and in three channels."""
+    return widened(flattened(picture), 3)
 
 
 def difference(picture: Picture, ground: Picture) -> Array:
@@ -184,3 +197,9 @@ def premultiplied(picture: Picture) -> Picture:
 def straight(picture: Picture) -> Picture:
     """The inverse of `premultiplied`."""
     return cv2.cvtColor(picture, cv2.COLOR_mRGBA2RGBA) if channels(picture) == 4 else picture
+
+
+def over(above: Picture, below: Picture) -> Picture:
+    """One premultiplied RGBA picture on another."""
+    showing = cv2.multiply(below, cv2.merge([255 - above[..., 3]] * 4), scale=1 / 255)
+    return np.asarray(cv2.add(above, showing))

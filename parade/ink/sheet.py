@@ -8,13 +8,12 @@ import numpy as np
 from parade.ink.picture import (
     Picture,
     blank,
-    channels,
     flattened,
     marks_of,
     paper_of,
     resized,
     size_of,
-    widened,
+    widened_alike,
 )
 
 
@@ -28,7 +27,7 @@ def thumbnail(picture: Picture, side: int) -> Picture:
 
 def contact_sheet(pictures: Sequence[Picture], columns: int, cell: int = 256) -> Picture:
     """Row by row, each in the middle of a square cell."""
-    small = _alike([thumbnail(picture, cell) for picture in pictures])
+    small = widened_alike(thumbnail(picture, cell) for picture in pictures)
     columns = min(columns, len(small))
     sheet = blank((columns * cell, -(-len(small) // columns) * cell), paper_of(small[0]))
     for number, picture in enumerate(small):
@@ -40,7 +39,7 @@ def contact_sheet(pictures: Sequence[Picture], columns: int, cell: int = 256) ->
 
 def procession(pictures: Sequence[Picture], aspect: float = 1.6) -> Picture:
     """The figures walking in rows, close behind one another, with their feet on a line."""
-    pictures = _alike([flattened(picture) for picture in pictures])
+    pictures = widened_alike(map(flattened, pictures))
     boxes = [cv2.boundingRect(marks_of(picture, 0.05).view(np.uint8)) for picture in pictures]
     figures = [picture[y : y + h, x : x + w] for picture, (x, y, w, h) in zip(pictures, boxes, strict=True)]
     tallest = max(box[3] for box in boxes)
@@ -60,8 +59,3 @@ def procession(pictures: Sequence[Picture], aspect: float = 1.6) -> Picture:
             sheet[floor - len(figure) : floor, x : x + figure.shape[1]] = figure
             x += figure.shape[1] + space
     return sheet
-
-
-def _alike(pictures: list[Picture]) -> list[Picture]:
-    count = max(channels(picture) for picture in pictures)
-    return [widened(picture, count) for picture in pictures]

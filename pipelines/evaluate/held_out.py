@@ -10,7 +10,7 @@ import numpy as np
 from parade.errors import ParadeError
 from parade.ink.drawing import Character, Drawing
 from parade.ink.layer import Layer
-from parade.ink.picture import Picture, flattened, ink_of, widened
+from parade.ink.picture import Picture, ink_of, rgb_of
 from parade.ink.sheet import thumbnail
 from parade.pipelines.course import trainable
 from parade.pipelines.evaluate.scores import Added, colour_agreement, difference, overlap, realism_gap
@@ -104,8 +104,8 @@ def _measured(
 ) -> tuple[dict[str, float], Added | None, Added | None]:
     """One drawing's figures, with its first attempt and its truth for the figure that needs all drawings."""
     if drawing.layers[last].is_colouring:
-        truth_picture, lines = widened(flattened(drawing.stages[last]), 3), ink_of(sketch.stages[0]) > 0.05
-        agreement = [colour_agreement(widened(flattened(f.picture), 3), truth_picture, lines) for f in made]
+        truth_picture, lines = rgb_of(drawing.stages[last]), ink_of(sketch.stages[0]) > 0.05
+        agreement = [colour_agreement(rgb_of(f.picture), truth_picture, lines) for f in made]
         return {"colour_agreement": float(np.mean(agreement))}, None, None
 
     ground, truth = sketch.layers[0], Layer.joined(drawing.layers[first : last + 1])

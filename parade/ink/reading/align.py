@@ -1,7 +1,7 @@
 """Two photos of one sheet, the later with more drawn on it: bringing them into register."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import accumulate, product
 from statistics import mode
 from typing import TYPE_CHECKING
 
@@ -12,13 +12,12 @@ from parade.ink.colouring import is_colouring
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.picture import (
     Picture,
-    channels,
     ink_of,
     paper_of,
     positions,
     resized,
     size_of,
-    widened,
+    widened_alike,
 )
 from parade.ink.thinning import thinned
 from parade.ink.trace import pen_width
@@ -76,10 +75,7 @@ def registered(stages: list[Picture], maps: list[Array]) -> list[Picture]:
         paper = paper_of(stage).reshape(-1).tolist()
         moved.insert(0, cv2.warpPerspective(stage, matrix, size, borderValue=paper))
         turns.insert(0, round(np.arctan2(matrix[1, 0], matrix[0, 0]) / (np.pi / 2)) % 4)
-    count = max(channels(stage) for stage in stages)
-    result = [widened(moved[0], count)]
-    for stage in moved[1:]:
-        result.append(_continued(result[-1], widened(stage, count)))
+    result = accumulate(widened_alike(moved), _continued)
     return [np.ascontiguousarray(np.rot90(stage, mode(turns))) for stage in result]
 
 

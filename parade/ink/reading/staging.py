@@ -19,13 +19,16 @@ from parade.ink.picture import (
     is_transparent,
     narrowed,
     off_paper,
+    over,
     paper_of,
     positions,
     premultiplied,
     resized,
+    rgb_of,
     size_of,
     straight,
     widened,
+    widened_alike,
 )
 from parade.ink.reading.align import homography, registered
 from parade.ink.reading.pages import Page, is_painted
@@ -39,8 +42,7 @@ def kept(before: Page, after: Page) -> float:
     """The share of the earlier ink that is in the same place in the later page."""
     if size_of(before.picture) != size_of(after.picture) or before.is_blank:
         return 0
-    count = max(channels(before.picture), channels(after.picture))
-    old, new = (flattened(widened(page.picture, count)) for page in (before, after))
+    old, new = map(flattened, widened_alike([before.picture, after.picture]))
     # Against the earlier paper, since colour may fill the later page to its edges.
     was, now = (off_paper(picture, paper_of(old))[before.marks] for picture in (old, new))
     return float(np.mean(now > was // 2))
@@ -59,7 +61,7 @@ def shows_earlier(before: Page, page: Page) -> bool:
         return True
     if is_painted(page.picture):
         # Colour on its own runs beneath the lines, but is not their colour.
-        old, new = (widened(flattened(each.picture), 3) for each in (before, page))
+        old, new = rgb_of(before.picture), rgb_of(page.picture)
         return bool(np.count_nonzero(difference(old, new)[before.marks] < 80) > KEPT * before.marks.sum())
     if kept(before, page) > KEPT:
         return True
@@ -164,8 +166,7 @@ def alike(pictures: Sequence[Picture]) -> list[Picture]:
     """With the same channels. Where only some stages were saved with their paper, all get it."""
     if len({is_transparent(picture) for picture in pictures}) > 1:
         pictures = [flattened(picture) for picture in pictures]
-    count = max(channels(picture) for picture in pictures)
-    return [widened(picture, count) for picture in pictures]
+    return widened_alike(pictures)
 
 
 def _is_in_place(before: Page, after: Page) -> bool:
@@ -221,8 +222,7 @@ def _overlaid(stage: Picture, layer: Picture) -> Picture:
         below, above = (
             premultiplied(widened(p, 4)) for p in ((layer, stage) if is_beneath else (stage, layer))
         )
-        over = cv2.add(above, cv2.multiply(below, cv2.merge([255 - above[..., 3]] * 4), scale=1 / 255))
-        return narrowed(straight(over))
+        return narrowed(straight(over(above, below)))
     return _merged(stage, layer)
 
 
