@@ -16,9 +16,10 @@ from parade.augment.ground import PEN, canvas_around
 from parade.augment.register import Fit, register
 from parade.augment.siblings import siblings
 from parade.ink.colouring import nearest_colour, palette_of
-from parade.ink.geometry import Array, Size, fixed_point
+from parade.ink.geometry import Array, Size
 from parade.ink.layer import Layer, Shape
 from parade.ink.render import render
+from parade.ink.stamp import fill_shape
 
 
 @lru_cache(4)
@@ -33,7 +34,7 @@ def labels_of(layer: Layer, palette: Array, size: Size) -> Array:
     labels = np.zeros(size[::-1], np.uint8)
     numbers = nearest_colour(np.array([fill.colour for fill in layer.fills]).reshape(-1, 3), palette) + 1
     for fill, number in zip(layer.fills, numbers.tolist(), strict=True):
-        cv2.fillPoly(labels, [fixed_point(ring) for ring in fill.rings], number, shift=4)
+        fill_shape(labels, fill, [number])
     return labels
 
 

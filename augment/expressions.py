@@ -15,7 +15,7 @@ from parade.augment.recipe import Recipe
 from parade.augment.warp import Chain, Linear, Warp
 from parade.errors import ParadeError, require_range
 from parade.ink.drawing import Drawing
-from parade.ink.geometry import Array, as_complex
+from parade.ink.geometry import Array, as_complex, travelled
 from parade.ink.layer import Strokes
 
 
@@ -154,7 +154,7 @@ def _ironing(drawing: Drawing) -> Array:
     moves = points.copy()
     for path in Strokes.joined(layer.strokes for layer in drawing.layers).paths:
         z = as_complex(frame_of(drawing)(path))
-        along = np.concatenate([[0], np.cumsum(np.abs(np.diff(z)))])
+        along = travelled(z)
         if along[-1] > 8 * CELL:
             even = np.interp(np.linspace(0, along[-1], math.ceil(along[-1] / CELL)), along, z)
             points.append(even[:-1])

@@ -9,9 +9,9 @@ from numpy.random import Generator
 
 from parade.augment.colour import colour_drafts, labels_of, palette_for, planes_of
 from parade.augment.examples import Example
+from parade.augment.figure import figure_frame
 from parade.augment.ground import PEN, canvas_around
 from parade.augment.recipe import Affine, Elastic, Homeomorphism, Recipe
-from parade.augment.resample import figure_frame
 from parade.ink.geometry import Array, Frame
 from parade.ink.layer import Layer
 from parade.ink.picture import Picture

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from parade.augment.ground import Ground, dips
-from parade.ink.geometry import Array, as_complex, as_points
+from parade.ink.geometry import Array, as_complex, as_points, travelled
 from parade.ink.layer import Layer, Strokes
 
 LEAST_TEETH = 3
@@ -62,7 +62,7 @@ def laid(
         trim.stations,
     )
     line = as_complex(ground.nearest(as_points(follow(fine.astype(np.complex64))))[1])
-    along = np.concatenate([[0], np.cumsum(np.abs(np.diff(line)))])
+    along = travelled(line)
     widths = np.abs(np.diff(trim.stations)) * size + 1e-3
     spare = (along[-1] - widths.sum()) / widths[1:-1].mean()
     count = int(

@@ -96,9 +96,14 @@ def trainable(source: Source) -> Character:
     return character
 
 
+def last_lines(character: Character) -> int:
+    """The index of the last stage that is not a colouring."""
+    return len(character.stages) - 1 - character.drawings[0].layers[-1].is_colouring
+
+
 def merged(character: Character) -> Character:
     """The character with all its layers of lines as one."""
-    last = len(character.stages) - 1 - character.drawings[0].layers[-1].is_colouring
+    last = last_lines(character)
     if last < 2:
         return character
     stages = (character.stages[0], "+".join(character.stages[1 : last + 1]), *character.stages[last + 1 :])

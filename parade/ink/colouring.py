@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from parade.ink.compiled import kernel
-from parade.ink.geometry import Array, fixed_point
+from parade.ink.geometry import Array
 from parade.ink.layer import Layer, Shape
 from parade.ink.picture import (
     FAINT,
@@ -22,6 +22,7 @@ from parade.ink.picture import (
     straight,
     widened,
 )
+from parade.ink.stamp import fill_shape
 from parade.ink.trace import shapes_of
 
 TINT = 12
@@ -119,8 +120,7 @@ def tinted(picture: Picture, layer: Layer) -> Picture:
     """The picture with the layer's fills beneath its ink. Fully inked pixels keep their value."""
     canvas, paint = widened(picture, 3), np.zeros((*picture.shape[:2], 4), np.uint8)
     for shape in layer.fills:
-        rings = [fixed_point(ring) for ring in shape.rings]
-        cv2.fillPoly(paint, rings, [*shape.colour, 255], cv2.LINE_AA, shift=4)
+        fill_shape(paint, shape, [*shape.colour, 255], cv2.LINE_AA)
     if is_transparent(canvas):
         return np.where(paint[..., 3:] > 0, straight(over(premultiplied(canvas), paint)), canvas)
     # How much paper shows in a pixel is judged against the ink beside it, which may be of any colour.

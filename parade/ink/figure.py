@@ -8,11 +8,12 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from parade.ink.geometry import Array, Frame, Size, bounds, fixed_point, look_up
+from parade.ink.geometry import Array, Frame, Size, bounds, look_up
 from parade.ink.layer import Layer, Pen, Shape, Stack, Strokes
 from parade.ink.picture import Colour, Picture, straight
 from parade.ink.render import inked
 from parade.ink.silhouette import canvas_for, mask_of, outlined, silhouette, smoothed
+from parade.ink.stamp import fill_shape
 
 WHITE: Colour = (255, 255, 255)
 FINE_PIXELS = 40_000_000
@@ -109,9 +110,9 @@ def painted(shapes: Sequence[Shape], size: Size, pen: float) -> Picture:
     # OpenCV paints almost a pixel past an edge, which a fine line would not cover.
     fine = max(1, int(min(6 / pen + 1, 4, (FINE_PIXELS / (size[0] * size[1])) ** 0.5)))
     canvas = np.zeros((fine * size[1], fine * size[0], 4), np.uint8)
+    edge = cv2.LINE_8 if fine > 2 else cv2.LINE_AA
     for shape in shapes:
-        rings = [fixed_point(fine * ring) for ring in shape.rings]
-        cv2.fillPoly(canvas, rings, [*shape.colour, 255], cv2.LINE_8 if fine > 2 else cv2.LINE_AA, shift=4)
+        fill_shape(canvas, shape.moved(lambda ring: fine * ring), [*shape.colour, 255], edge)
     return straight(cv2.resize(canvas, size, interpolation=cv2.INTER_AREA) if fine > 1 else canvas)
 
 

@@ -44,6 +44,17 @@ def spread(points: Array) -> float:
     return math.sqrt(np.vdot(z, z).real / len(z))
 
 
+def travelled(z: Array) -> Array:
+    """How far each point, as x + iy, lies along the path through them all."""
+    return np.concatenate([[0], np.cumsum(np.abs(np.diff(z)))])
+
+
+def tips_of(z: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """The rows of both ends of some paths through `z`, and the way that each end points, as x + iy."""
+    tips = np.concatenate([starts, ends])
+    return tips, z[tips] - z[np.concatenate([np.minimum(starts + 3, ends), np.maximum(ends - 3, starts)])]
+
+
 def look_up(image: Array, points: Array) -> Array:
     """The pixel under each of the (..., 2) points; past the edge, the nearest one."""
     x = np.maximum(np.minimum(points[..., 0], image.shape[1] - 1), 0).astype(np.intp)

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from parade.ink.colouring import tinted
-from parade.ink.geometry import Array, Size, fixed_point
-from parade.ink.layer import Layer, Shape, Strokes
+from parade.ink.geometry import Array, Size
+from parade.ink.layer import Layer, Strokes
 from parade.ink.picture import Picture, blank, channels, paper_of, premultiplied, size_of, straight, widened
-from parade.ink.stamp import stamp
+from parade.ink.stamp import fill_shape, stamp
 
 
 def render(layer: Layer, size: Size) -> Array:
@@ -18,7 +18,7 @@ def render(layer: Layer, size: Size) -> Array:
     ink = np.zeros(size[::-1], np.float32)
     stamp(ink, layer.strokes)
     for shape in layer.fills:
-        _fill(ink, shape, [1])
+        fill_shape(ink, shape, [1])
     return ink
 
 
@@ -90,9 +90,9 @@ def _coat(strokes: Strokes, size: Size) -> list[_Coat]:
 def _draw(canvas: Picture, layer: Layer, coats: list[_Coat], paper: Array | None) -> None:
     if paper is not None:
         for shape in layer.hides:
-            _fill(canvas, shape, paper.reshape(-1).tolist())
+            fill_shape(canvas, shape, paper.reshape(-1).tolist())
     for shape in layer.fills:
-        _fill(canvas, shape, [*shape.colour, 255])
+        fill_shape(canvas, shape, [*shape.colour, 255])
     for coat in coats:
         _paint(canvas[coat.box], coat.cover, coat.colour)
 
@@ -100,7 +100,7 @@ def _draw(canvas: Picture, layer: Layer, coats: list[_Coat], paper: Array | None
 def _flats(layer: Layer, size: Size, paper: Array) -> Picture:
     canvas = premultiplied(blank(size, paper))
     for shape in layer.fills:
-        _fill(canvas, shape, [*shape.colour, 255], cv2.LINE_AA)
+        fill_shape(canvas, shape, [*shape.colour, 255], cv2.LINE_AA)
     return straight(canvas)
 
 
@@ -109,10 +109,6 @@ def _is_coloured(layer: Layer) -> bool:
     return not colours[::3] == colours[1::3] == colours[2::3] or any(
         len(set(f.colour)) > 1 for f in layer.fills
     )
-
-
-def _fill(canvas: Array, shape: Shape, value: list[int], edge: int = cv2.LINE_8) -> None:
-    cv2.fillPoly(canvas, [fixed_point(ring) for ring in shape.rings], value, edge, shift=4)
 
 
 def _paint(canvas: Picture, cover: Array, colour: list[int]) -> None:

@@ -5,8 +5,19 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from parade.ink.geometry import Array, Frame, Size, as_complex, as_points, bounds, fixed_point
+from parade.ink.geometry import (
+    Array,
+    Frame,
+    Size,
+    as_complex,
+    as_points,
+    bounds,
+    fixed_point,
+    tips_of,
+    travelled,
+)
 from parade.ink.layer import Layer, Shape, Strokes
+from parade.ink.stamp import fill_shape
 from parade.ink.trace import shapes_of
 
 PEN = 5.0
@@ -49,7 +60,7 @@ def canvas_for(layer: Layer, margin: float = 0.0, pen: float = PEN) -> tuple[Fra
 def mask_of(shapes: Sequence[Shape], size: Size) -> Array:
     mask = np.zeros(size[::-1], np.uint8)
     for shape in shapes:
-        cv2.fillPoly(mask, [fixed_point(ring) for ring in shape.rings], 1, shift=4)
+        fill_shape(mask, shape, [1])
     return mask
 
 
@@ -73,11 +84,9 @@ def _bridges(strokes: Strokes) -> list[Array]:
     """Lines from each stroke's ends to the ink that they touch, stop short of, or were meant to meet."""
     z, pen = as_complex(strokes.points), float(np.median(strokes.widths))
     size = float(np.ptp(strokes.points, axis=0).max())
-    along = np.concatenate([[0], np.cumsum(np.abs(np.diff(z)))])
+    along = travelled(z)
     is_open = z[strokes.starts] != z[strokes.ends]
-    starts, ends = strokes.starts[is_open], strokes.ends[is_open]
-    tips = np.concatenate([starts, ends])
-    heading = z[tips] - z[np.concatenate([np.minimum(starts + 3, ends), np.maximum(ends - 3, starts)])]
+    tips, heading = tips_of(z, strokes.starts[is_open], strokes.ends[is_open])
     heading /= np.abs(heading) + 1e-6
 
     step = z - z[tips, None]

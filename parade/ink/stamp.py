@@ -1,12 +1,13 @@
-"""The one rasteriser of strokes: round and anti-aliased, at a cost that follows their length."""
+"""The one rasteriser. Strokes are round and anti-aliased, at a cost that follows their length."""
 
 import math
 
+import cv2
 import numpy as np
 
 from parade.ink.compiled import kernel
-from parade.ink.geometry import Array
-from parade.ink.layer import Strokes
+from parade.ink.geometry import Array, fixed_point
+from parade.ink.layer import Shape, Strokes
 
 f32 = np.float32
 
@@ -16,6 +17,11 @@ def stamp(cover: Array, strokes: Strokes, left: int = 0, top: int = 0) -> None:
     full, rounding = (255, 0.5) if cover.dtype == np.uint8 else (1, 0)
     points, widths = (np.ascontiguousarray(column, f32) for column in (strokes.points, strokes.widths))
     _strokes(cover, points, widths, strokes.ids.astype(np.int32), left, top, f32(full), f32(rounding))
+
+
+def fill_shape(canvas: Array, shape: Shape, value: list[int], edge: int = cv2.LINE_8) -> None:
+    """Set the shape's pixels, but not those of its holes, to a value for each channel."""
+    cv2.fillPoly(canvas, [fixed_point(ring) for ring in shape.rings], value, edge, shift=4)
 
 
 @kernel

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from parade.ink.centring import centred, edge_points
-from parade.ink.geometry import Array, Frame, as_complex, as_points, look_up
+from parade.ink.geometry import Array, Frame, as_complex, as_points, look_up, tips_of
 from parade.ink.layer import Layer, Shape, Strokes
 from parade.ink.nearby import nearest_within
 from parade.ink.picture import box_of, positions, resized
@@ -130,9 +130,7 @@ def _reaching(strokes: Strokes, old: Array, pen: float) -> Strokes:
     z, starts, ends = as_complex(strokes.points).copy(), strokes.starts, strokes.ends
     along = np.cumsum(np.abs(np.diff(z, prepend=z[0])), dtype=float)
     is_line = (z[starts] != z[ends]) & (along[ends] - along[starts] >= 0.5 * pen)
-    starts, ends = starts[is_line], ends[is_line]
-    tips = np.concatenate([starts, ends])
-    heading = z[tips] - z[np.concatenate([np.minimum(starts + 3, ends), np.maximum(ends - 3, starts)])]
+    tips, heading = tips_of(z, starts[is_line], ends[is_line])
     clearance = cv2.distanceTransform((~old).view(np.uint8), cv2.DIST_L2, 5) if len(tips) else old
     touches = look_up(clearance, strokes.points[tips]) <= 0.5 * pen + 0.5
     if touches.any():

@@ -7,7 +7,7 @@ from typing import Any
 from parade.errors import ParadeError
 from parade.ink.files import write_png
 from parade.ink.sheet import contact_sheet
-from parade.pipelines.course import merged, trainable
+from parade.pipelines.course import last_lines, merged, trainable
 from parade.pipelines.evaluate.held_out import require_unseen, score, split
 from parade.pipelines.model import Model
 from parade.pipelines.output import require_free, results
@@ -50,9 +50,9 @@ def evaluate(
             f"{test.name}: its stages are not the model's, {', '.join(model.stages)}. Name them alike."
         )
 
-    last_lines = len(test.stages) - 1 - test.drawings[0].layers[-1].is_colouring
+    lines = last_lines(test)
     spans = {name: (index, index) for index, name in enumerate(test.stages) if index}
-    chain = {"+".join(test.stages[1 : last_lines + 1]): (1, last_lines)} if last_lines > 1 else {}
+    chain = {"+".join(test.stages[1 : lines + 1]): (1, lines)} if lines > 1 else {}
     seeds = range(settings.seed, settings.seed + ATTEMPTS)
     jobs = counted((spans | chain).items(), len(spans) + len(chain), "Scoring", report)
     scored = {name: score(model, test, first, last, seeds) for name, (first, last) in jobs}

@@ -4,12 +4,12 @@ from doodles import oval
 
 import parade
 from parade.augment.examples import examples_of
+from parade.augment.figure import figure_frame
 from parade.augment.ground import PEN, Ground
 from parade.augment.mend import loose_ends, mend
 from parade.augment.pairs import TRAINING, Pairs
 from parade.augment.recipe import EXPRESSIVE
 from parade.augment.register import Outline, register
-from parade.augment.resample import figure_frame
 from parade.ink.geometry import as_points
 from parade.ink.layer import Layer, Pen, Strokes
 
