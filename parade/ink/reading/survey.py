@@ -5,17 +5,16 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import pairwise, permutations
+from itertools import pairwise
 from os import cpu_count
 from pathlib import Path
 from typing import TypeVar
 
-import cv2
 import numpy as np
 
 from parade.errors import ParadeError
 from parade.ink.drawing import Character, Drawing
+from parade.ink.reading.evidence import Shelf, is_first, order_by_ink, shows_earlier
 from parade.ink.reading.layout import (
     LAYOUT,
     Table,
@@ -28,17 +27,7 @@ from parade.ink.reading.layout import (
 from parade.ink.reading.limits import MAX_STAGES
 from parade.ink.reading.names import chosen_order, key_of, named_order, plain, stage_names, stem_of
 from parade.ink.reading.pages import Document, Page, read_document
-from parade.ink.reading.staging import (
-    alike,
-    amount,
-    continues,
-    dependence,
-    is_first,
-    kept,
-    order_by_ink,
-    shows_earlier,
-    stages_of,
-)
+from parade.ink.reading.staging import alike, stages_of
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -105,33 +94,8 @@ def survey(path: Path, wanted: Sequence[str] = ()) -> Survey:
     return found
 
 
-class _Shelf:
-    """The pages last looked at. A file that cannot be read is reported later, with its drawing."""
-
-    def __init__(self) -> None:
-        self.page = lru_cache(4 * SAMPLE)(lambda path: read_document(path).whole)
-
-    def related(self, one: Path, other: Path) -> bool:
-        with suppress(ParadeError):
-            return continues(self.page(one), self.page(other)) or continues(self.page(other), self.page(one))
-        return False
-
-    def joined(self, one: Path, other: Path) -> bool:
-        with suppress(ParadeError):
-            pairs = permutations([self.page(one), self.page(other)])
-            return any(kept(a, b) < 0.15 and dependence(a, b)[0] > 0.6 for a, b in pairs)
-        return False
-
-    def measures(self, path: Path) -> tuple[float, float]:
-        with suppress(ParadeError):
-            marks = self.page(path).marks
-            _, _, width, height = cv2.boundingRect(marks.view(np.uint8))
-            return amount(self.page(path)), width * height / marks.size
-        return 0, 0
-
-
 def _read_folder(found: Survey, folder: Path, wanted: Sequence[str]) -> None:
-    shelf = _Shelf()
+    shelf = Shelf(4 * SAMPLE)
     inside = entries(folder)
     if not inside:
         raise ParadeError(f"{folder}: there are no drawings in this folder. {LAYOUT}")
@@ -150,7 +114,7 @@ def _read_folder(found: Survey, folder: Path, wanted: Sequence[str]) -> None:
         _read_documents(found, folder, inside, wanted)
 
 
-def _are_layered(paths: list[Path], shelf: _Shelf) -> bool:
+def _are_layered(paths: list[Path], shelf: Shelf) -> bool:
     """Whether each file is a whole drawing. Layered files may also be stages, saved one by one."""
     for path in [path for path in paths if path.suffix.lower() in LAYERED][:SAMPLE]:
         with suppress(ParadeError):
@@ -203,7 +167,7 @@ def _places(document: Document, labels: list[str], order: list[int]) -> list[int
     )
 
 
-def _read_table(found: Survey, folder: Path, table: Table, shelf: _Shelf, wanted: Sequence[str]) -> None:
+def _read_table(found: Survey, folder: Path, table: Table, shelf: Shelf, wanted: Sequence[str]) -> None:
     """One file a stage."""
     found.layout, labels = table.layout, table.stages
     found.notes += table.notes
