@@ -1,4 +1,8 @@
-"""A property that is worked out once, however many threads ask."""
+"""A property that is worked out once, however many threads ask.
+
+Use it for slow work on an object that threads share, such as a drawing. All else takes `cached_property`,
+whose first use is cheaper.
+"""
 
 from collections.abc import Callable
 from threading import RLock
