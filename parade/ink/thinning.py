@@ -21,8 +21,8 @@ TIPS_AND_STEPS = {
 
 
 def thinned(mask: Array) -> Array:
-    """The middles of a boolean mask's marks."""
-    padded = np.pad(mask, 1)
+    """The middles of a mask's marks."""
+    padded = np.pad(np.ascontiguousarray(mask, bool), 1)
     width = padded.shape[1]
     around = np.array([-width - 1, -width, 1 - width, 1, width + 1, width, width - 1, -1])
     _peel(padded.view(np.uint8).reshape(-1), np.flatnonzero(padded), around, _PASSES)

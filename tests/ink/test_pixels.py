@@ -19,6 +19,12 @@ def test_thinning_agrees_with_scikit_image(blur):
     assert np.array_equal(thinned(mask), skeletonize(mask))
 
 
+def test_a_mask_is_thinned_however_it_lies_in_memory():
+    bar = np.ones((9, 20), bool)
+    for mask in (np.asfortranarray(bar), bar * np.uint8(255), bar.astype(np.float32)):
+        assert np.array_equal(thinned(mask), skeletonize(bar))
+
+
 @pytest.mark.parametrize(("extent", "reach"), [(1, 5), (100, 4), (100_000, 2000), (1000, 5)])
 def test_neighbours_are_those_of_a_full_table_of_distances(extent, reach):
     points, others = np.random.default_rng(2).uniform(-extent, extent, (2, 500, 2)).astype(np.float32)
