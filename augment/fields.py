@@ -77,6 +77,13 @@ def _complex(z: Array) -> Array:
     return np.ascontiguousarray(z, np.complex64)
 
 
+def _table(vectors: Array) -> Array:
+    """The kernels would read past the end of any other shape."""
+    if vectors.shape != (len(vectors),) * 2 or len(vectors) < 2:
+        raise ValueError(f"a table is a square of 2 x 2 or more, not {vectors.shape}")
+    return _complex(vectors)
+
+
 @dataclass(frozen=True, eq=False)
 class _Tabled(Warp):
     table: Array
@@ -106,7 +113,7 @@ class Field(_Tabled):
     @classmethod
     def of(cls, table: Array, reach: float, steepest: float = 0.85, stride: int = 1) -> "Field":
         """A table steep enough to risk a fold is scaled down. It is smooth over `stride` cells."""
-        table = _complex(table)
+        table = _table(table)
         slope = _slope(table, reach, stride)
         if slope > steepest:
             table, slope = table * f32(steepest / slope), steepest
@@ -126,7 +133,7 @@ class Flow(_Tabled):
 
     @classmethod
     def of(cls, velocity: Array, reach: float) -> "Flow":
-        table = _complex(velocity)
+        table = _table(velocity)
         return cls(table, reach, _slope(table, reach, 1), 2 * reach / (len(table) - 1))
 
     @property

@@ -31,6 +31,12 @@ class Strokes:
     colours: Array = field(default_factory=lambda: np.zeros((0, 3), np.uint8))
     ids: Array = field(default_factory=lambda: np.zeros(0, np.int32))
 
+    def __post_init__(self) -> None:
+        # The rasteriser does not check its indices.
+        count = len(self.ids)
+        if self.points.shape != (count, 2) or not len(self.widths) == len(self.colours) == count:
+            raise ValueError("strokes have a point, a width and a colour in every row")
+
     @classmethod
     def of(cls, paths: Sequence[Array], pen: Pen) -> "Strokes":
         """Each (N, 2) path drawn with the pen."""
@@ -43,8 +49,8 @@ class Strokes:
 
     @classmethod
     def joined(cls, parts: Iterable["Strokes"]) -> "Strokes":
-        rows = [(cls().points, cls().widths, cls().colours, cls().ids)]
-        count = 0
+        empty, count = cls(), 0
+        rows = [(empty.points, empty.widths, empty.colours, empty.ids)]
         for part in parts:
             if len(part.ids):
                 rows.append((part.points, part.widths, part.colours, part.ids + count))

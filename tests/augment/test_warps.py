@@ -8,7 +8,7 @@ from doodles import beetle, closed_shapes, line_width, picture, share_near
 from scipy import ndimage
 
 from parade.augment.expressions import EXPRESSIONS, Expression
-from parade.augment.fields import elastic, thin_plate
+from parade.augment.fields import Field, Flow, elastic, thin_plate
 from parade.augment.foreign import Albumentation, ElasticDeform, albumentations
 from parade.augment.homeomorphisms import HOMEOMORPHISMS, Disc, Moebius, Radial
 from parade.augment.learned import Learned, Toward
@@ -171,3 +171,10 @@ def test_lines_that_touch_only_by_the_pen_stay_joined():
         == 4
         == closed_shapes(drawing.stages[-1])
     )
+
+
+@pytest.mark.parametrize("kind", [Field, Flow])
+@pytest.mark.parametrize("shape", [(5, 3), (1, 1)])
+def test_a_table_that_is_not_a_square_of_cells_is_refused(kind, shape):
+    with pytest.raises(ValueError, match="square"):
+        kind.of(np.zeros(shape, complex), 1.0)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from doodles import beetle_paths, picture
@@ -50,3 +52,10 @@ def test_inking_a_picture_gives_the_rendered_line(width):
     exact, ink = render(layer, (120, 140)), 1 - inked(np.full((140, 120), 255, np.uint8), [layer]) / 255
     assert ink.sum() == pytest.approx(exact.sum(), rel=0.002)
     assert np.abs(ink - exact).max() <= 1 / 255
+
+
+@pytest.mark.parametrize("column", ["points", "widths", "colours", "ids"])
+def test_strokes_with_a_short_column_never_reach_the_rasteriser(column):
+    strokes = line((0, 0), (5, 5), (9, 2), pen=Pen(2)).strokes
+    with pytest.raises(ValueError, match="every row"):
+        replace(strokes, **{column: getattr(strokes, column)[:2]})
