@@ -5,12 +5,7 @@ from pathlib import Path
 
 from parade.augment.local import KeepShapes, Only, Pinned
 from parade.augment.places import Place
-from parade.augment.recipe import (
-    EXPRESSIVE,
-    Recipe,
-    Scaled,
-    Steps,
-)
+from parade.augment.recipe import EXPRESSIVE, Recipe, Scaled, Steps
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.pipelines.settings.base import read_toml

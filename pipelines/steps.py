@@ -12,16 +12,7 @@ from parade.augment.foreign import Albumentation, ElasticDeform, albumentations
 from parade.augment.learned import Learned, Toward
 from parade.augment.local import KeepShapes, Only, Pinned
 from parade.augment.places import PARTS, Mask, Part, Place, Point, Stage
-from parade.augment.recipe import (
-    Affine,
-    Elastic,
-    Homeomorphism,
-    Recipe,
-    Scaled,
-    Standing,
-    Steps,
-    ThinPlate,
-)
+from parade.augment.recipe import Affine, Elastic, Homeomorphism, Recipe, Scaled, Standing, Steps, ThinPlate
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.files import read_picture

@@ -5,16 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from parade.ink.picture import (
-    Picture,
-    blank,
-    flattened,
-    marks_of,
-    paper_of,
-    resized,
-    size_of,
-    widened_alike,
-)
+from parade.ink.picture import Picture, blank, flattened, marks_of, paper_of, resized, size_of, widened_alike
 
 
 def thumbnail(picture: Picture, side: int) -> Picture:

@@ -10,15 +10,7 @@ import numpy as np
 
 from parade.ink.colouring import is_colouring
 from parade.ink.geometry import Array, as_complex, as_points
-from parade.ink.picture import (
-    Picture,
-    ink_of,
-    paper_of,
-    positions,
-    resized,
-    size_of,
-    widened_alike,
-)
+from parade.ink.picture import Picture, ink_of, paper_of, positions, resized, size_of, widened_alike
 from parade.ink.thinning import thinned
 from parade.ink.trace import pen_width
 
