@@ -19,7 +19,9 @@ T = TypeVar("T")
 
 CORES = os.cpu_count() or 1
 MOST_UNASKED = 8
-"""No more are started by default. Threads gain nothing beyond it, and a process may take 600 MB."""
+"""No more are started by default."""
+PROCESS_BYTES = 10**9
+"""The memory of one that runs a network."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +52,17 @@ class Workers:
 
     @classmethod
     def processes(cls, most: int) -> "Workers":
-        """One for each core that may be used, but no more than `most`."""
+        """One for each core that may be used and has the memory, but no more than `most`."""
         if most < 2:
             return cls(1)
         from multiprocessing import current_process
 
         from loky import cpu_count
+        from psutil import virtual_memory
 
         # A worker of the user's own pool may not start processes.
-        return cls(1 if current_process().daemon else min(most, cpu_count(), MOST_UNASKED))
+        room = 1 if current_process().daemon else virtual_memory().available // PROCESS_BYTES
+        return cls(max(1, min(most, cpu_count(), room, MOST_UNASKED)))
 
     def settled(self, tasks: int, usual: "Workers") -> "Workers":
         """The `usual` ones if none were asked for, and no more than there are tasks."""

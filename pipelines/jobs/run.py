@@ -20,7 +20,7 @@ class Run:
 
     def __init__(self, job: Job, digest: str, scratch: Scratch, home: Path | None) -> None:
         self._job, self._digest, self._scratch, self._home = job, digest, scratch, home
-        self._folders: set[Path] = set()
+        self._folders: set[str] = set()
         self._needs_notes = not all(map(self._is_home, job.summaries))
         self._missing = bytearray(b"\1") * job.count
         self.listed = 0
@@ -64,11 +64,18 @@ class Run:
                 yield piece.notes
 
     def _write(self, number: int, piece: Piece) -> Entry:
+        made = self._scratch.made
+        for folder in {name.rpartition("/")[0] for name in piece.files} - self._folders:
+            (made / folder).mkdir(parents=True, exist_ok=True)
+            self._folders.add(folder)
         for name, content in piece.files.items():
             if not self._is_home(name):
-                self._ready(self._scratch.made / name).write_bytes(content)
+                # For small pictures, pathlib would add a third to the time.
+                with open(f"{made}/{name}", "wb", buffering=4096) as file:  # noqa: PTH123
+                    file.write(content)
         if piece.notes:
-            np.savez(self._ready(self._notes_path(number)), allow_pickle=False, **piece.notes)
+            self._notes_path(number).parent.mkdir(exist_ok=True)
+            np.savez(self._notes_path(number), allow_pickle=False, **piece.notes)
         sizes = {name: len(content) for name, content in piece.files.items()}
         return Entry(sizes, _size(self._notes_path(number)) if piece.notes else 0, piece.tally)
 
@@ -90,12 +97,6 @@ class Run:
 
     def _notes_path(self, number: int) -> Path:
         return self._scratch.root / "notes" / f"{number}.npz"
-
-    def _ready(self, path: Path) -> Path:
-        if path.parent not in self._folders:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            self._folders.add(path.parent)
-        return path
 
 
 def _size(path: Path) -> int:
