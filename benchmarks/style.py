@@ -127,7 +127,7 @@ def main() -> None:
     parser.add_argument("--content", default="chelsea", help="a photo's name, or giraffe")
     parser.add_argument("--style", default="starry_night")
     parser.add_argument("--only", default="gatys,swap,adain,decoder", help="of the methods")
-    parser.add_argument("--steps", type=int, default=1000, help="of the decoder")
+    parser.add_argument("--steps", type=int, default=600, help="of the decoder")
     options = parser.parse_args()
     data, out, is_drawing = options.data, options.out, options.content == "giraffe"
     content = BUNDLE / "giraffe/4-colour/proud.png" if is_drawing else data / f"photos/{options.content}.png"

@@ -101,7 +101,7 @@ class DecoderSettings(NetworkSettings):
     steps: int | None = None
     """Train for this many steps instead, which gives the same decoder each time."""
     crop: int = 80
-    """The side of the piece of a picture that each step learns from. It is rounded down to eights."""
+    """The side of the piece that each step learns from, rounded down to a multiple of 16."""
     learning_rate: float = 0.002
 
     def __post_init__(self) -> None:

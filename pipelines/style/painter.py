@@ -166,8 +166,9 @@ def decoder_inputs(content: Canvas, base: Picture, noise: Picture, strength: flo
     view = view_of(content)
     framing = view.framing
     planes = {"content": view.pixels, "base": as_pixels(base), "noise": 3 * as_pixels(noise)[..., None] - 1.5}
-    inputs = {name: np.asarray(framed(pixels, framing)) for name, pixels in planes.items()}
-    return inputs | {"mask": framing["mask"], "strength": np.array(strength, np.float32)}
+    rim = [(0, 0), (decoder.RIM,) * 2, (decoder.RIM,) * 2, (0, 0)]
+    inputs = {name: np.pad(framed(pixels, framing), rim, "symmetric") for name, pixels in planes.items()}
+    return inputs | {"mask": np.pad(framing["mask"], rim), "strength": np.array(strength, np.float32)}
 
 
 def averaged(judge: Judge, canvas: Canvas, kind: str, layers: Sequence[str]) -> Layers:

@@ -92,7 +92,7 @@ def _trained(
     from parade.models.vgg import VGG
     from parade.pipelines.style.painter import colour_change, decoder_inputs, view_of
 
-    judge, side = Judge(VGG(arrays, settings.pooling, fast=True)), settings.crop // 8 * 8
+    judge, side = Judge(VGG(arrays, settings.pooling, fast=True)), settings.crop // 16 * 16
     measured = [
         judge.measure(view_of(painting), moments=decoder.LAYERS, grams=decoder.JUDGED)
         for painting in counted(paintings, len(paintings), "Measuring styles", report)

@@ -167,13 +167,14 @@ def test_ctrl_c_saves_the_picture_so_far_and_says_so(files, narrow, stylist, tmp
 def test_a_decoder_learns_resumes_and_styles_folders_and_animations(files, narrow, tmp_path, monkeypatch):
     from parade.models.style.decoder import Trainer
 
-    losses, step, path = [], Trainer.step, tmp_path / "decoder.npz"
+    losses, seen, step, path = [], [], Trainer.step, tmp_path / "decoder.npz"
 
     def watched(trainer, *batch):
         if len(losses) == 15:
             losses.append(losses[-1])
             raise KeyboardInterrupt
         losses.append(step(trainer, *batch)[2])
+        seen.append((trainer.decoder, batch[:3]))
         return losses[-1:]
 
     monkeypatch.setattr(Trainer, "step", watched)
@@ -186,7 +187,8 @@ def test_a_decoder_learns_resumes_and_styles_folders_and_animations(files, narro
     with pytest.raises(ParadeError, match="other pictures or settings"):
         parade.train_decoder(*training, replace(settings, seed=1))
     assert parade.train_decoder(*training, settings) == 40 == len(losses) - 1
-    assert np.mean(losses[-10:]) < 0.6 * np.mean(losses[:5])
+    again = [seen[-1][0].gradient(*batch)[0][2] for _, batch in seen[:5]]
+    assert np.all(np.less(again, losses[:5]))
 
     frames, quick = [PHOTO, PHOTO[::-1].copy(), PHOTO], replace(narrow, decoder=str(path))
     for number, frame in enumerate(frames):

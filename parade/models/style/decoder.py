@@ -22,6 +22,8 @@ LAYERS = ("relu2_1", "relu3_1")
 JUDGED = STYLE_LAYERS[:4]
 UNITS = 4
 WIDTH = 64
+RIM = 8
+"""Pixels around its input that the decoder sees but does not paint, or it would learn to draw a frame."""
 PONDER = 0.0005
 """The loss for running a unit in full."""
 
@@ -30,11 +32,11 @@ def untrained(seed: int, arrays: Layers) -> Layers:
     """Parameters that hand back the recoloured picture unchanged. `arrays` are VGG's weights."""
     half, channels = WIDTH // 2, [len(arrays[f"conv{name[4:]}.bias"]) for name in LAYERS]
     shapes = {
-        "deep": (1, channels[1] + 16, WIDTH),
-        "up": (1, WIDTH, 4 * half),
+        "deep": (1, channels[1] + 1, WIDTH),
+        "up": (1, WIDTH, half),
         "skip": (1, channels[0], half),
     }
-    shapes |= {"join": (3, half + 12, half), "fine": (3, half, half), "out": (3, half, 12)}
+    shapes |= {"join": (3, half + 4, half), "fine": (3, half, half), "out": (3, half, 3)}
     for unit in range(UNITS):
         shapes |= {f"{unit}a": (3, WIDTH, WIDTH), f"{unit}b": (3, WIDTH, WIDTH), f"{unit}halt": (1, WIDTH, 1)}
     random, parameters = np.random.default_rng(seed), {}
@@ -59,32 +61,26 @@ def decoded(parameters: Layers, features: Features, base: Tensor, noise: Tensor)
     def unit(number: int, x: Tensor, left: Tensor) -> Tensor:
         return x + left * layer(f"{number}b", ops.relu(layer(f"{number}a", ops.relu(x))))
 
-    x = layer("deep", ops.concatenate([features[LAYERS[1]] / 4, _folded(noise, 4)], -1))
+    x = layer("deep", ops.concatenate([features[LAYERS[1]] / 4, 8 * ops.average_pool(noise, 4, 4)], -1))
     left, budgets = ops.ones(()), []
     for number in range(UNITS):
         budgets.append(left)
         x = ops.cond(left > 0, partial(unit, number, x, left), partial(ops.copy, x))
         # Halting is learned slowly, or it would shut units off before they have become useful.
         left = ops.relu(left - ops.mean(ops.sigmoid(layer(f"{number}halt", x) / 20 - 1)))
-    x = ops.relu(_unfolded(layer("up", ops.relu(x))) + layer("skip", features[LAYERS[0]] / 4))
-    x = ops.relu(layer("join", ops.concatenate([x, _folded(2 * base - 1, 2)], -1)))
-    return _unfolded(layer("out", x + ops.relu(layer("fine", x)))) / 4, ops.stack(budgets)
+    x = ops.relu(_doubled(layer("up", ops.relu(x))) + layer("skip", features[LAYERS[0]] / 4))
+    plain = 2 * ops.average_pool(ops.concatenate([base - 0.5, noise], -1), 2, 2)
+    x = ops.relu(layer("join", ops.concatenate([x, plain], -1)))
+    return _doubled(layer("out", x + ops.relu(layer("fine", x)))) / 4, ops.stack(budgets)
 
 
-def _folded(x: Tensor, side: int) -> Tensor:
-    _, height, width, count = x.shape
-    cells = ops.reshape(x, (height // side, side, width // side, side * count))
-    return ops.reshape(ops.swapaxes(cells, 1, 2), (1, height // side, width // side, -1))
-
-
-def _unfolded(x: Tensor) -> Tensor:
-    _, height, width, count = x.shape
-    cells = ops.reshape(x, (height, width, 2, count // 2))
-    return ops.reshape(ops.swapaxes(cells, 1, 2), (1, 2 * height, 2 * width, -1))
+def _doubled(x: Tensor) -> Tensor:
+    """Bilinearly. With a learned upsampling, the cheapest texture is a grid, and that is what it learns."""
+    return ops.image.resize(x, (2 * x.shape[1], 2 * x.shape[2]))
 
 
 class Decoder:
-    """Pictures here are (1, height, width, channels), with sides that are multiples of 8."""
+    """Pictures here are (1, height, width, channels), in multiples of 16. Inputs have a `RIM`."""
 
     def __init__(self, vgg: VGG, parameters: Layers) -> None:
         self._vgg, self.parameters = vgg, parameters
@@ -113,14 +109,15 @@ class Decoder:
             has = own[name] if own else moments(found, mask / (ops.mean(mask) + 1e-12))
             features[name] = adain(found, has, has + strength * (wanted[name] - has))
         change, budgets = decoded(parameters, features, inputs["base"], inputs["noise"])
-        return inputs["base"] + strength * change, budgets, features[LAYERS[1]]
+        picture, target, rim = inputs["base"] + strength * change, features[LAYERS[1]], RIM // 4
+        return picture[:, RIM:-RIM, RIM:-RIM], budgets, target[:, rim:-rim, rim:-rim]
 
     def _losses(self, parameters: Layers, inputs: Any, wanted: Layers, grams: Layers) -> list[Tensor]:
         picture, budgets, target = self._painted(parameters, inputs, wanted, {})
         found = self._vgg(picture, JUDGED)
         content, style = relative_error(found[LAYERS[1]], target), style_loss(found, grams)
         others = 0.3 * total_variation(picture) + overflow(picture) + PONDER * ops.sum(budgets)
-        return [0.15 * content + style + others, content, style, ops.sum(budgets)]
+        return [0.08 * content + style + others, content, style, ops.sum(budgets)]
 
 
 class Trainer:
