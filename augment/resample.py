@@ -9,7 +9,6 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from parade.augment.figure import figure_frame as figure_frame
 from parade.augment.figure import frame_of, per_drawing
 from parade.augment.tiles import Source, Tiling
 from parade.augment.warp import Warp, affine

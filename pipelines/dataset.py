@@ -14,7 +14,7 @@ from numpy.lib import format as npy
 from parade.augment.recipe import Recipe
 from parade.errors import ParadeError
 from parade.ink.files import encode_png
-from parade.ink.picture import Picture, flattened, widened
+from parade.ink.picture import Picture, rgb_of
 from parade.ink.sheet import contact_sheet, thumbnail
 from parade.pipelines.jobs.fill import fill_folder
 from parade.pipelines.jobs.job import Job, Notes, Piece
@@ -82,7 +82,7 @@ class _Dataset(Job):
         notes = {"checksums": np.array([checksum_of(pictures) for pictures in made], np.uint32)}
         for sample, pictures in zip(numbers, made, strict=True):
             if self._pair:
-                pictures = [widened(flattened(pictures[stage]), 3) for stage in self._pair]
+                pictures = [rgb_of(pictures[stage]) for stage in self._pair]
             if sample < SHEET // 2:
                 notes |= {
                     f"shown.{sample}.{i}": thumbnail(picture, 256) for i, picture in enumerate(pictures)

@@ -61,7 +61,7 @@ def recall(path: Path, model: Model, sketches: list[Path | Drawing], wanted: Dra
         raise ParadeError(
             f"{path}: this is not one character from a model. Give a file from draw."
         ) from error
-    if digest != model.stored.training["run"][:16]:
+    if digest != model.stored.digest:
         raise ParadeError(f"{path}: another model drew this. Give that model.")
     if len(sketches) > 1:
         sketches = [given for given in sketches if given.name == sketch] or sketches

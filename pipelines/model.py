@@ -183,7 +183,7 @@ class Model:
 
     def _origin(self, sketch: str | None, number: int, settings: DrawSettings) -> dict[str, Any]:
         return {
-            "model": self.stored.training["run"][:16],
+            "model": self.stored.digest,
             "sketch": sketch,
             "number": number,
             "settings": asdict(settings),

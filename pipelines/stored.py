@@ -7,7 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -71,6 +71,11 @@ class Stored:
     """One for each stage after the first."""
     training: dict[str, Any]
     """The `settings`, and a digest of the whole `run`."""
+
+    @property
+    def digest(self) -> str:
+        """Names the model in the files that it draws."""
+        return str(self.training["run"][:16])
 
 
 def save_model(model: Stored, folder: Path) -> None:
@@ -161,7 +166,7 @@ def _arrays_path(folder: Path, digest: str) -> Path:
 
 
 def _put(layer: Layer, key: str, arrays: dict[str, Array]) -> dict[str, Any]:
-    arrays |= {f"{key}.{name}": column for name, column in vars(layer.strokes).items()}
+    arrays |= {f"{key}.{f.name}": getattr(layer.strokes, f.name) for f in fields(Strokes)}
     for kind, shapes in (("fills", layer.fills), ("hides", layer.hides)):
         for number, shape in enumerate(shapes):
             arrays |= numbered(f"{key}.{kind}.{number}", list(shape.rings))
@@ -178,7 +183,7 @@ def _take(colours: dict[str, Any], key: str, arrays: Mapping[str, Array]) -> Lay
         )
         for kind in ("fills", "hides")
     )
-    return Layer(Strokes(*(arrays[f"{key}.{name}"] for name in vars(Strokes()))), fills, hides)
+    return Layer(Strokes(*(arrays[f"{key}.{f.name}"] for f in fields(Strokes))), fills, hides)
 
 
 def _model(description: dict[str, Any], arrays: Mapping[str, Array]) -> Stored:

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from parade.augment.figure import figure_frame
 from parade.augment.recipe import Recipe
-from parade.augment.resample import figure_frame
 from parade.augment.warp import Warp
 from parade.errors import ParadeError
 from parade.ink.drawing import Character, Drawing
@@ -61,7 +61,7 @@ class Supply:
 def supply_of(source: CastSource, settings: CastSettings) -> Supply:
     found = source if isinstance(source, Model | Character) else _found(source)
     if isinstance(found, Model):
-        return Supply(found.stored.training["run"][:16], found, found.recipe(_drawing(settings), False))
+        return Supply(found.stored.digest, found, found.recipe(_drawing(settings), False))
     if isinstance(found, Character):
         return Supply(found.name, found, recipe_for(settings, found.drawings, found.stages))
     if settings.expression or settings.recipe_file or settings.learned is not None:

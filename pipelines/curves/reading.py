@@ -20,7 +20,15 @@ from parade.ink.folder import pictures_in
 from parade.ink.layer import Layer
 from parade.ink.lift import figure_in
 from parade.ink.painted import lifted
-from parade.ink.picture import Picture, difference, flattened, ink_of, paper_colour, resized, size_of, widened
+from parade.ink.picture import (
+    Picture,
+    difference,
+    ink_of,
+    paper_colour,
+    resized,
+    rgb_of,
+    size_of,
+)
 from parade.ink.reading.formats import markup_in
 from parade.ink.reading.limits import naming
 from parade.ink.reading.names import stem_of
@@ -101,8 +109,8 @@ def _vectors(path: Path, report: Report) -> Curves | None:
         root = checked_svg(markup)
         if not (curves := read_vectors(root)):
             return None
-        theirs = widened(flattened(drawn(root, SURVEY)), 3)
-    ours = resized(widened(flattened(picture_of(curves, SURVEY, is_clear=True)), 3), size_of(theirs))
+        theirs = rgb_of(drawn(root, SURVEY))
+    ours = resized(rgb_of(picture_of(curves, SURVEY, is_clear=True)), size_of(theirs))
     wrong = cv2.erode((difference(ours, theirs) > 96).view(np.uint8), np.ones((2, 2), np.uint8))
     if wrong.sum() <= MISSING * (ink_of(theirs) > 0.5).sum():
         if any(node.tag in (SVG + "text", SVG + "image") for node in root.iter()):

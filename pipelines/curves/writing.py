@@ -16,7 +16,7 @@ from parade.ink.export.svg import encode_curves
 from parade.ink.figure import WHITE
 from parade.ink.files import write_bytes
 from parade.ink.geometry import Frame
-from parade.ink.picture import Picture, flattened, widened
+from parade.ink.picture import Picture, rgb_of
 from parade.ink.reading.svg import checked_svg, drawn
 from parade.pipelines.settings.base import MAX_SIZE
 from parade.pipelines.settings.curves import STILLS
@@ -56,7 +56,7 @@ def lines_of(curves: Curves) -> Curves:
 def picture_of(curves: Curves, side: int, is_clear: bool = False) -> Picture:
     """As a viewer shows their SVG, on paper unless `is_clear`, with the longer side this many pixels."""
     picture = drawn(checked_svg(encode_curves(curves, {})), side)
-    return picture if is_clear else widened(flattened(picture), 3)
+    return picture if is_clear else rgb_of(picture)
 
 
 def moved_picture(before: Curves, after: Curves, side: int = 1024) -> Picture:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from parade.ink.geometry import Array, Size
-from parade.ink.picture import Picture, channels, flattened, resized, size_of, widened
+from parade.ink.picture import Picture, channels, resized, rgb_of, size_of
 
 OVERLAP = 48
 """Neighbouring windows share at least this many pixels."""
@@ -24,7 +24,7 @@ class Canvas:
     @classmethod
     def of(cls, picture: Picture) -> "Canvas":
         mask = picture[..., 3].copy() if channels(picture) == 4 else np.full(picture.shape[:2], 255, np.uint8)
-        return cls(widened(flattened(picture), 3), mask)
+        return cls(rgb_of(picture), mask)
 
     @property
     def size(self) -> Size:

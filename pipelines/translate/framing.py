@@ -14,12 +14,11 @@ from parade.ink.picture import (
     FAINT,
     Picture,
     channels,
-    flattened,
     off_paper,
     paper_of,
     resized,
+    rgb_of,
     size_of,
-    widened,
 )
 from parade.ink.sheet import thumbnail
 
@@ -77,7 +76,7 @@ class Framing:
 
 def on_paper(picture: Picture) -> tuple[Picture, Array]:
     """The picture in opaque RGB, and the colour of its ground."""
-    flat = widened(flattened(picture), 3)
+    flat = rgb_of(picture)
     if channels(picture) == 4 and picture[..., 3].min() == 0:
         return flat, flat.reshape(-1, 3)[picture[..., 3].argmin()]
     return flat, paper_of(flat)

@@ -39,7 +39,7 @@ def with_room(original: Curves, edits: Sequence[Curves]) -> list[Curves]:
     """All on one canvas, which grows on each side where an edit has pushed ink off it."""
 
     def reach(curves: Curves) -> Array:
-        return np.array([-curves.box[0], curves.box[1] - curves.size]) + float(curves.widths.max()) / 2
+        return np.asarray(np.add([-curves.box[0], curves.box[1] - curves.size], curves.widths.max() / 2))
 
     over = np.max([reach(curves) for curves in edits], 0)
     margin = 0.02 * original.extent
