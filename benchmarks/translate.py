@@ -49,7 +49,9 @@ def paper(options: argparse.Namespace) -> None:
             times.append((time.perf_counter(), time.process_time()))
 
     # The first step compiles. Those after it, if they are a multiple of 16, have their share of R1.
-    settings = parade.TranslatorSettings(preset="paper", steps=1 + (options.steps or 64), batch=options.batch)
+    settings = parade.TranslatorSettings(
+        preset="paper", steps=1 + (options.steps or 64), batch=options.batch, size=options.size
+    )
     parade.train_translator(options.data, None, settings, report=note)
     wall, cpu = np.diff(times, axis=0).mean(0)
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
@@ -64,7 +66,7 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="a folder for the models and their scores")
     parser.add_argument("--steps", type=int, help="for ablation and paper")
     parser.add_argument("--seeds", type=int, default=3, help="for ablation")
-    parser.add_argument("--size", type=int, help="for ablation")
+    parser.add_argument("--size", type=int, help="for ablation and paper")
     parser.add_argument("--batch", type=int, help="for paper")
     options = parser.parse_args()
     parts[options.part](options)
