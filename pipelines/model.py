@@ -27,7 +27,7 @@ from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.draw import DrawSettings
 from parade.pipelines.settings.vary import VARIATIONS
 from parade.pipelines.sources import SketchSource, expanded
-from parade.pipelines.stored import Stored, method_of, read_model, save_model
+from parade.pipelines.stored import Stored, method_of, model_in, read_model, save_model
 from parade.pipelines.vary import scaled
 
 TAKE_STRENGTH = 0.35
@@ -59,7 +59,7 @@ class Model:
 
     @classmethod
     def load(cls, folder: str | Path) -> "Model":
-        return cls(read_model(Path(folder)))
+        return cls(read_model(model_in(Path(folder)) or Path(folder)))
 
     def save(self, folder: str | Path) -> None:
         save_model(self.stored, Path(folder))

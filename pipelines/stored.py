@@ -118,6 +118,11 @@ def write_lasting(path: Path, content: bytes) -> None:
         os.fsync(file.fileno())
 
 
+def model_in(folder: Path) -> Path | None:
+    """The folder, or the one inside it where `make` keeps its model; None if neither holds a model."""
+    return next((place for place in (folder, folder / "model") if (place / DESCRIPTION).is_file()), None)
+
+
 def read_model(folder: Path) -> Stored:
     path = folder / DESCRIPTION
     if not path.is_file():

@@ -25,7 +25,7 @@ from parade.pipelines.settings.draw import DrawSettings
 from parade.pipelines.settings.scene import CastSettings
 from parade.pipelines.settings.vary import WarpSettings
 from parade.pipelines.sources import Source, expanded, load
-from parade.pipelines.stored import DESCRIPTION
+from parade.pipelines.stored import model_in
 
 CastSource: TypeAlias = Source | Model
 Maker: TypeAlias = Callable[[int], Figure]
@@ -77,9 +77,8 @@ def warped(figure: Figure, warp: Warp) -> Figure:
 
 def _found(source: str | Path) -> Model | Character | list[Path]:
     path = Path(source)
-    for folder in (path, path / "model"):
-        if (folder / DESCRIPTION).is_file():
-            return Model.load(folder)
+    if model_in(path):
+        return Model.load(path)
     has_folders = path.is_dir() and any(p.is_dir() and p.name != "preview" for p in path.glob("[!._]*"))
     if has_folders or not path.exists():
         return load(source)

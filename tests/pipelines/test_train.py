@@ -118,3 +118,7 @@ def test_one_stage_is_not_enough(beetles, tmp_path):
     shutil.copytree(beetles / "1-body", tmp_path / "1-body")
     with pytest.raises(ParadeError, match="only one stage"):
         parade.train(tmp_path)
+
+
+def test_the_folder_that_make_wrote_stands_for_its_model(model_folder, model):
+    assert parade.Model.load(model_folder.parent).stored.training == model.stored.training

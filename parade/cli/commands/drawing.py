@@ -11,7 +11,7 @@ from parade.pipelines.settings.vary import VARIATIONS
 
 def add_commands(commands: Commands) -> None:
     parser = command(commands, draw, "model sketch.png -n 12 -o new", "the folder for the pictures")
-    parser.add_argument("model", metavar="MODEL", help="a folder that train wrote")
+    parser.add_argument("model", metavar="MODEL", help="a folder that train or make wrote")
     parser.add_argument(
         "sketches", metavar="SKETCH", nargs="*", help="pictures to finish, or folders of them"
     )
