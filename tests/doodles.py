@@ -6,6 +6,7 @@ A beetle: an oval body with a head on its left and legs below; a crest on its ba
 import cv2
 import numpy as np
 from PIL import Image
+from safetensors.numpy import save_file
 from scipy import ndimage
 
 STAGES = ("body", "crest", "spots")
@@ -66,6 +67,16 @@ def write_beetles(folder, count=3):
         for number, (stage, pixels) in enumerate(zip(STAGES, beetle(seed), strict=True), 1):
             save(folder / f"{number}-{stage}" / f"b{seed}.png", pixels)
     return folder
+
+
+def write_narrow_vgg(path):
+    """VGG16's layers with 12 channels each and random weights, which is many times cheaper to run."""
+    random, arrays = np.random.default_rng(0), {}
+    for n in range(13):
+        arrays[f"features.{n}.weight"] = random.standard_normal((12, 12 if n else 3, 3, 3), np.float32) / 6
+        arrays[f"features.{n}.bias"] = np.full(12, 0.1, np.float32)
+    save_file(arrays, path)
+    return path
 
 
 def closed_shapes(pixels):

@@ -5,8 +5,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
+from doodles import write_narrow_vgg
 from PIL import Image
-from safetensors.numpy import save_file
 from skimage import data
 
 import parade
@@ -30,11 +30,8 @@ def gap(a, b):
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    folder, random, arrays = tmp_path_factory.mktemp("style"), np.random.default_rng(0), {}
-    for n in range(13):
-        arrays[f"features.{n}.weight"] = random.standard_normal((12, 12 if n else 3, 3, 3), np.float32) / 6
-        arrays[f"features.{n}.bias"] = np.full(12, 0.1, np.float32)
-    save_file(arrays, folder / "narrow.safetensors")
+    folder = tmp_path_factory.mktemp("style")
+    write_narrow_vgg(folder / "narrow.safetensors")
     write_png(folder / "photo.png", PHOTO)
     write_png(folder / "stripes.png", STRIPES)
     return folder
