@@ -11,7 +11,7 @@ import numpy as np
 from parade.augment.recipe import Recipe
 from parade.augment.register import Outline, register
 from parade.augment.resample import place, warp_stages
-from parade.augment.warp import Chain
+from parade.augment.warp import Chain, Warp
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.files import MAX_PIXELS, read_picture
@@ -190,25 +190,24 @@ class Model:
         }
 
     def _finish(
-        self, job: _Job, sketch: Registered, settings: DrawSettings, recipe: Recipe | None
+        self, job: _Job, registered: Registered, settings: DrawSettings, recipe: Recipe | None
     ) -> Finished:
         drawing = job.drawing
         # The figure's rough size is mixed in, or every sketch of a batch would make the same choices.
         key = [settings.seed, job.number, *(np.ptp(drawing.hull, axis=0) // 4).astype(int).tolist()]
-        warp = recipe.sample(np.random.default_rng(key), settings.strength, drawing) if recipe else Chain()
-        if recipe and settings.take:
-            warp >>= recipe.sample(
-                np.random.default_rng([*key, 1, settings.take]), TAKE_STRENGTH * settings.strength, drawing
+        # A warp that leaves a layer no room is weakened, so that one character cannot stop a batch.
+        for share in (1, 0.5, 0) if recipe else (1,):
+            placement = place(drawing, _warp(recipe, drawing, key, settings.take, share * settings.strength))
+            sketch = registered.moved(placement)
+            added = added_layers(self._chain(settings.draft_only), self.stages, sketch, key, settings)
+            empty = [self.stages[index] for index, mended in added.items() if not len(mended.layer.points)]
+            if not empty or self.stored.preset != "quick":
+                break
+        else:
+            raise ParadeError(
+                f"{drawing.name}: there is no room for {empty[0]} on this sketch. "
+                "Draw it larger, with a finer pen or with a closed outline."
             )
-        placement = place(drawing, warp)
-        sketch = sketch.moved(placement)
-        added = added_layers(self._chain(settings.draft_only), self.stages, sketch, key, settings)
-        for index, mended in added.items():
-            if self.stored.preset == "quick" and not len(mended.layer.points):
-                raise ParadeError(
-                    f"{drawing.name}: there is no room for {self.stages[index]} on this sketch. "
-                    "Draw it larger, with a finer pen or with a closed outline."
-                )
         frame, size = canvas_for(
             Layer.joined([m.layer for m in added.values()]), placement, settings, grow=recipe is None
         )
@@ -224,3 +223,10 @@ class Model:
             sum(mended.kept for mended in added.values()),
             stage=self.stages[0],
         )
+
+
+def _warp(recipe: Recipe | None, drawing: Drawing, key: list[int], take: int, strength: float) -> Warp:
+    warp = recipe.sample(np.random.default_rng(key), strength, drawing) if recipe else Chain()
+    if recipe and take:
+        warp >>= recipe.sample(np.random.default_rng([*key, 1, take]), TAKE_STRENGTH * strength, drawing)
+    return warp

@@ -5,6 +5,8 @@ from scipy import ndimage
 
 import parade
 from parade import Drawing, ParadeError
+from parade.augment.draft import Draft, drafts
+from parade.augment.warp import Linear
 from parade.ink.render import render
 from parade.pipelines.chain import QuickChain
 
@@ -128,3 +130,22 @@ def test_of_several_drafts_the_one_that_the_generator_changes_least_is_drawn(mod
 
     alone, first, third = drawn(0, 1), drawn(0, 3), drawn(2, 3)
     assert (first != alone).sum() < 0.02 * alone.sum() < 0.1 * alone.sum() < (third != alone).sum()
+
+
+def test_a_warp_that_leaves_no_room_for_a_layer_is_weakened(model, monkeypatch):
+    class Flattening(parade.Recipe):
+        def sample(self, rng, strength=1.0, drawing=None):
+            return Linear(yy=1 - 0.99 * strength)
+
+    def none_if_flat(examples, fits, index, ground, *rest):
+        is_flat = np.ptp(ground.layer.points[:, 1]) < 10
+        return iter([Draft((), np.inf)]) if is_flat else drafts(examples, fits, index, ground, *rest)
+
+    monkeypatch.setattr("parade.pipelines.chain.drafts", none_if_flat)
+    finished = finish(model, CREST, layers="spots", recipe=Flattening(), draft_only=True)
+    width, height = np.ptp(finished.outline.points, axis=0)
+    assert height > 0.2 * width
+    assert len(finished.layers["spots"].strokes)
+    with pytest.raises(ParadeError, match="no room for spots"):
+        monkeypatch.setattr("parade.pipelines.chain.drafts", lambda *_: iter([Draft((), np.inf)]))
+        finish(model, CREST, layers="spots", recipe=Flattening(), draft_only=True)
