@@ -152,7 +152,7 @@ def elastic(displacements: Array, reach: float = 1.25) -> Field:
     """Elastic deformation: a cubic spline through (nodes, nodes, 2) displacements, as x and y."""
     count = len(displacements)
     down, across = _spline_basis(count)
-    table = down @ (displacements.astype(f32).reshape(count, -1) @ across)
+    table = down.dot(displacements.astype(f32).reshape(count, -1).dot(across))
     return Field.of(table.view(np.complex64), reach, 0.6, len(table) // (4 * count - 4))
 
 

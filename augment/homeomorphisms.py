@@ -73,10 +73,15 @@ def _together(x: Array, y: Array, unit: complex, centre: complex) -> Array:
 
 
 def _turned(x: Array, y: Array, angle: Array) -> Plane:
-    cos, sin = np.cos(angle), np.sin(angle)
+    return _product(x, y, np.cos(angle), np.sin(angle))
+
+
+@kernel
+def _product(x: Array, y: Array, cos: Array, sin: Array) -> Plane:
     return x * cos - y * sin, x * sin + y * cos
 
 
+@kernel
 def _radius(x: Array, y: Array) -> Array:
     radius: Array = np.sqrt(x * x + y * y)
     return radius
@@ -122,10 +127,15 @@ def _stretched(t: Array, gain: float) -> Array:
     """asinh(gain sinh(t)): slope `gain` at 0 and 1 far away. Its inverse is the same with 1 / gain."""
     # Written out, since NumPy's own sinh and arcsinh are several times slower than exp and log.
     size = np.abs(t)
-    small = np.exp(-2 * np.minimum(size, 20))
-    half = (1 - small) * (gain / 2)
-    stretched: Array = np.copysign(size + np.log(half + np.sqrt(half * half + small)), t)
+    stretched: Array = np.copysign(size + np.log(_grown(np.exp(-2 * size), gain)), t)
     return stretched
+
+
+@kernel
+def _grown(small: Array, gain: float) -> Array:
+    half = (np.float32(1) - small) * np.float32(gain / 2)
+    grown: Array = half + np.sqrt(half * half + small)
+    return grown
 
 
 @dataclass(frozen=True)

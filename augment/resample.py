@@ -167,7 +167,8 @@ def _corners(size: Size, tile: int) -> Array:
 def _pictures(source: Source, size: Size, placement: Placement) -> list[Picture]:
     """`size` is that of the canvas that the source covers, whatever its resolution."""
     width, height = source.size
-    return [straight(p) for p in source.resampled(tiling(placement, (width / size[0], height / size[1])))]
+    pictures = source.resampled(tiling(placement, (width / size[0], height / size[1])))
+    return [straight(picture) for picture in pictures] if 4 in source.channels else pictures
 
 
 def _prepared(pictures: Sequence[Picture], size: Size, paper: Array) -> Source:

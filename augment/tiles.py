@@ -15,6 +15,8 @@ from parade.ink.geometry import Array, Size
 
 f32 = np.float32
 u32 = np.uint32
+u64 = np.uint64
+"""Unsigned indices spare Numba the check for negative ones."""
 
 LANES = u32(0x00FF_00FF)
 """Two 8-bit channels, 16 bits apart, are weighted by one multiplication."""
@@ -72,9 +74,9 @@ class Source:
     def resampled(self, tiling: Tiling) -> list[Array]:
         (width, height), tile = tiling.size, tiling.tile
         rows, columns = tiling.corners.shape
-        canvas = np.empty((len(self.fill), (rows - 1) * tile, (columns - 1) * tile), np.uint8)
+        canvas = np.empty((4 * len(self.packs), (rows - 1) * tile, (columns - 1) * tile), np.uint8)
         _resample(canvas, self.fill, self.packs, self.clearance, tiling.corners, tile)
-        planes = iter(np.ascontiguousarray(canvas[:, :height, :width]))
+        planes = iter(np.ascontiguousarray(canvas[: len(self.fill), :height, :width]))
         return [
             cv2.merge([next(planes) for _ in range(count)]) if count > 1 else next(planes)
             for count in self.channels
@@ -88,63 +90,63 @@ def _planes(images: Sequence[Array]) -> list[Array]:
 @kernel
 def _resample(canvas: Array, fill: Array, packs: Array, clearance: Array, corners: Array, tile: int) -> None:
     """A row of tiles at a time, in loops that each do one thing, so that the arithmetic is vectorised."""
-    work, width = np.empty((7, tile * canvas.shape[2]), u32), clearance.shape[1]
+    band, below, one = tile * canvas.shape[2], u64(clearance.shape[1]), u64(1)
+    work, planes = np.empty((9, band), u32), canvas.reshape(len(canvas), -1, band)
     sources, shares, places, a, b, c, d = work[0], work[1], work[2], work[3], work[4], work[5], work[6]
     steps = np.empty((2, tile * tile), f32)
     for k in range(tile * tile):
         steps[0, k], steps[1, k] = (k % tile + 0.5) / tile, (k // tile + 0.5) / tile
-    for row in range(len(corners) - 1):
-        found = _wanted(sources, shares, places, clearance, corners[row], corners[row + 1], tile, steps)
-        for channel in range(len(canvas)):
-            canvas[channel, row * tile : (row + 1) * tile].fill(fill[channel])
-        for number in range(len(packs)):
-            here = packs[number]
-            right, below, both = here[1:], here[width:], here[width + 1 :]
+    for row in range(u64(len(corners) - 1)):
+        for channel in range(u64(len(fill))):
+            value = fill[channel]
+            for n in range(u64(band)):
+                planes[channel, row, n] = value
+        found = _wanted(work, clearance, corners, row, tile, steps)
+        for number in range(u64(len(packs))):
             for n in range(found):
-                at = sources[n]
-                a[n], b[n], c[n], d[n] = here[at], right[at], below[at], both[at]
+                at = u64(sources[n])
+                a[n], b[n] = packs[number, at], packs[number, at + one]
+                c[n], d[n] = packs[number, at + below], packs[number, at + below + one]
             for n in range(found):
                 x, y = u32(shares[n] & 255), u32(shares[n] >> 8)
                 a[n] = _mixed(_mixed(a[n], b[n], x), _mixed(c[n], d[n], x), y)
-            for channel in range(min(4, len(canvas) - 4 * number)):
-                band, shift = canvas[4 * number + channel, row * tile :].ravel(), u32(8 * channel)
-                for n in range(found):
-                    band[places[n]] = a[n] >> shift
+            first = u64(4) * number
+            for n in range(found):
+                word, at = a[n], places[n]
+                planes[first, row, at], planes[first + one, row, at] = word, word >> 8
+                planes[first + u64(2), row, at], planes[first + u64(3), row, at] = word >> 16, word >> 24
 
 
 @kernel
-def _wanted(
-    sources: Array,
-    shares: Array,
-    places: Array,
-    clearance: Array,
-    tops: Array,
-    bottoms: Array,
-    tile: int,
-    steps: Array,
-) -> int:
-    """List the pixels of a row of tiles that may be marked: source, 256ths past it, and place."""
-    (height, width), clear, found = clearance.shape, clearance.ravel(), np.uintp(0)
-    across, down, right, bottom = steps[0], steps[1], f32(width - 2), f32(height - 2)
-    whence, past = np.empty(tile * tile, u32), np.empty(tile * tile, u32)
-    for column in range(len(tops) - 1):
-        a, b, c, d = tops[column], tops[column + 1], bottoms[column], bottoms[column + 1]
-        middle, one, other = (a + d) * f32(0.5), a - d, b - c
-        diagonal = np.sqrt(max((one * one.conjugate()).real, (other * other.conjugate()).real))
-        reach = diagonal * (0.5 - 0.5 / tile)
-        if clearance[_index(middle.imag, bottom) >> 8, _index(middle.real, right) >> 8] > reach + 1.9:
+def _wanted(work: Array, clearance: Array, corners: Array, row: int, tile: int, steps: Array) -> int:
+    """List the pixels of a row of tiles that may be marked, in the first three rows of `work`.
+
+    Those get each one's source, the 256ths past that, and its place. The last two rows are scratch.
+    """
+    (height, width), clear, columns = clearance.shape, clearance.ravel(), corners.shape[1] - 1
+    right, bottom, half, found = f32(width - 2), f32(height - 2), f32(0.5 - 0.5 / tile), u64(0)
+    for column in range(u64(columns)):
+        a, b = corners[row, column], corners[row, column + u64(1)]
+        c, d = corners[row + u64(1), column], corners[row + u64(1), column + u64(1)]
+        one, other = a - d, b - c
+        x, y = _index((a.real + d.real) * f32(0.5), right), _index((a.imag + d.imag) * f32(0.5), bottom)
+        diagonal = max(
+            one.real * one.real + one.imag * one.imag, other.real * other.real + other.imag * other.imag
+        )
+        if f32(clearance[u32(y >> 8), u32(x >> 8)]) > np.sqrt(diagonal) * half + f32(1.9):
             continue
         b, c, d = b - a, c - a, a - b - c + d
-        for k in range(tile * tile):
-            x = _index(a.real + b.real * across[k] + (c.real + d.real * across[k]) * down[k], right)
-            y = _index(a.imag + b.imag * across[k] + (c.imag + d.imag * across[k]) * down[k], bottom)
-            whence[k], past[k] = u32(y >> 8) * u32(width) + u32(x >> 8), (x & 255) | (y & 255) << 8
-        for line in range(tile):
-            first, origin = np.uintp(line * tile), np.uintp((line * (len(tops) - 1) + column) * tile)
-            for k in range(np.uintp(tile)):
-                at = whence[first + k]
-                sources[found], shares[found], places[found] = at, past[first + k], origin + k
-                found += np.uintp(clear[at] == 0)
+        for k in range(u64(tile * tile)):
+            across, down = steps[0, k], steps[1, k]
+            x = _index(a.real + b.real * across + (c.real + d.real * across) * down, right)
+            y = _index(a.imag + b.imag * across + (c.imag + d.imag * across) * down, bottom)
+            work[7, k], work[8, k] = u32(y >> 8) * u32(width) + u32(x >> 8), (x & 255) | (y & 255) << 8
+        for line in range(u64(tile)):
+            first, origin = line * u64(tile), (line * u64(columns) + column) * u64(tile)
+            for k in range(u64(tile)):
+                at = work[7, first + k]
+                work[0, found], work[1, found], work[2, found] = at, work[8, first + k], origin + k
+                found += u64(clear[at] == 0)
     return int(found)
 
 
