@@ -42,22 +42,23 @@ def _between(table: Array, reach: float, z: complex) -> complex:
 @kernel
 def _displaced(table: Array, reach: float, z: Array, sign: float, rounds: int) -> Array:
     """Rounds of w <- z + sign table(w)."""
-    moved = z.copy()
+    start = z.ravel().astype(np.complex64)
+    moved = start.copy()
     for _ in range(rounds):
-        for i in range(len(z)):
-            moved[i] = z[i] + _between(table, reach, moved[i]) * f32(sign)
-    return moved
+        for i in range(len(moved)):
+            moved[i] = start[i] + _between(table, reach, moved[i]) * f32(sign)
+    return moved.reshape(z.shape)
 
 
 @kernel
 def _followed(table: Array, reach: float, z: Array, time: float, steps: int) -> Array:
     """By the midpoint rule."""
-    moved, step = z.copy(), f32(time / steps)
+    moved, step = z.ravel().astype(np.complex64), f32(time / steps)
     for _ in range(steps):
-        for i in range(len(z)):
+        for i in range(len(moved)):
             halfway = moved[i] + _between(table, reach, moved[i]) * (step / f32(2))
             moved[i] += _between(table, reach, halfway) * step
-    return moved
+    return moved.reshape(z.shape)
 
 
 @kernel
@@ -100,9 +101,6 @@ class _Tabled(Warp):
     def is_identity(self) -> bool:
         return self.slope < 1e-4 and bool(np.abs(self.table).max() < 2e-5)
 
-    def _by(self, move: Callable[..., Array], z: Array, direction: float, rounds: int) -> Array:
-        return move(self.table, self.reach, _complex(z).ravel(), direction, rounds).reshape(z.shape)
-
 
 class Field(_Tabled):
     """Displacements that say, as in elasticdeform, where a point of the result is taken from.
@@ -120,12 +118,12 @@ class Field(_Tabled):
         return cls(table, reach, slope, 2 * reach * max(1, 0.8 * stride) / (len(table) - 1))
 
     def pull(self, z: Array) -> Array:
-        return self._by(_displaced, z, 1.0, 1)
+        return _displaced(self.table, self.reach, z, 1.0, 1)
 
     def push(self, z: Array) -> Array:
         # The first guess is out by about a tenth of the slope; each round multiplies that by the slope.
         rounds = round(math.log(30 * PRECISION) / math.log(max(self.slope, 1e-9)))
-        return self._by(_displaced, z, -1.0, 1 + rounds)
+        return _displaced(self.table, self.reach, z, -1.0, 1 + rounds)
 
 
 class Flow(_Tabled):
@@ -142,10 +140,10 @@ class Flow(_Tabled):
         return 6 + math.ceil(3 * self.slope)
 
     def push(self, z: Array) -> Array:
-        return self._by(_followed, z, 1.0, self._steps)
+        return _followed(self.table, self.reach, z, 1.0, self._steps)
 
     def pull(self, z: Array) -> Array:
-        return self._by(_followed, z, -1.0, self._steps)
+        return _followed(self.table, self.reach, z, -1.0, self._steps)
 
 
 def elastic(displacements: Array, reach: float = 1.25) -> Field:
@@ -172,7 +170,7 @@ def thin_plate(sources: Array, targets: Array, reach: float = 1.6) -> Field:
 @cache
 def _spline_basis(nodes: int) -> tuple[Array, Array]:
     """From node values to a finely sampled cubic spline with level ends: for columns, and rows of x, y."""
-    at = np.linspace(0, nodes - 1, max(72 if nodes <= 5 else 96, 8 * (nodes - 1)) + 1)
+    at = np.linspace(0, nodes - 1, max(48 if nodes <= 5 else 96, 8 * (nodes - 1)) + 1)
 
     def b_splines(at: Array) -> Array:
         gap = np.abs(at[:, None] - np.arange(-1, nodes + 1))
@@ -183,4 +181,6 @@ def _spline_basis(nodes: int) -> tuple[Array, Array]:
         return mirrored
 
     values = b_splines(at) @ np.linalg.inv(b_splines(np.arange(nodes)))
+    # Straight lines between samples cut every bend on one side. Moved out by half, they are twice as close.
+    values -= np.diff(np.pad(values, ((1, 1), (0, 0)), "reflect"), 2, axis=0) / 16
     return values.astype(f32), np.kron(values.T, np.eye(2)).astype(f32)

@@ -50,13 +50,14 @@ class Placed(Warp):
 
     def _applied(self, z: Array, amount: float) -> Array:
         centre, unit = complex(self.x, self.y), cmath.rect(self.radius, math.radians(self.angle))
-        x, y = self.shape(*_apart(z.ravel(), centre, 1 / unit), float(amount))
+        x, y = self.shape(*_apart(z, centre, 1 / unit), float(amount))
         return _together(x, y, unit, centre).reshape(z.shape)
 
 
 @kernel
-def _apart(z: Array, centre: complex, unit: complex) -> Plane:
+def _apart(points: Array, centre: complex, unit: complex) -> Plane:
     """(z - centre) unit, as x and y, on which NumPy is several times faster than on complex numbers."""
+    z = points.ravel()
     x, y = np.empty(len(z), np.float32), np.empty(len(z), np.float32)
     for i in range(len(z)):
         moved = (z[i] - np.complex64(centre)) * np.complex64(unit)

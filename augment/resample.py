@@ -26,6 +26,8 @@ MARGIN = 0.03
 
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right and bottom."""
+Numbers: TypeAlias = tuple[float, float, float]
+"""A frame's scale, x and y."""
 
 
 @dataclass(frozen=True)
@@ -65,38 +67,42 @@ def room_of(drawing: Drawing, size: Size) -> Box:
 
 
 @per_drawing
-def _setting(drawing: Drawing, size: Size) -> tuple[Frame, Array, Frame, float, Box]:
+def _setting(drawing: Drawing, size: Size) -> tuple[Frame, Array, Numbers, float, Box]:
     """All that `place` needs and that is the same for every warp."""
     to_figure, to_size = frame_of(drawing), letterbox(drawing.size, size)
     hull = as_complex(to_figure(drawing.hull))
-    return to_figure, hull, to_figure.inverse.then(to_size), to_size.scale, room_of(drawing, size)
+    plain = to_figure.inverse.then(to_size)
+    return (
+        to_figure,
+        hull,
+        (float(plain.scale), float(plain.x), float(plain.y)),
+        to_size.scale,
+        room_of(drawing, size),
+    )
 
 
 def place(drawing: Drawing, warp: Warp, size: Size | None = None) -> Placement:
     """The warp on a canvas of `size`, moved and shrunk only as far as it takes to crop nothing."""
     size = size or drawing.size
     to_figure, hull, plain, pen_scale, room = _setting(drawing, size)
-    x, y, right, bottom = extent = _box(warp.push(hull))
-    scale = min(
-        plain.scale, (room[2] - room[0]) / max(right - x, 1e-6), (room[3] - room[1]) / max(bottom - y, 1e-6)
-    )
-
-    def origin(axis: int, unmoved: float) -> float:
-        low, high = extent[axis], extent[axis + 2]
-        centred = unmoved + (plain.scale - scale) * (low + high) / 2
-        return min(max(centred, room[axis] - scale * low), room[axis + 2] - scale * high)
-
-    to_canvas = Frame(scale, origin(0, plain.x), origin(1, plain.y))
+    to_canvas = Frame(*_fitted(warp.push(hull), plain, room))
     return Placement(to_figure, warp, to_canvas, size, pen_scale)
 
 
 @kernel
-def _box(z: Array) -> Box:
-    left, top, right, bottom = np.inf, np.inf, -np.inf, -np.inf
+def _fitted(z: Array, plain: Numbers, room: Box) -> Numbers:
+    """The frame nearest to the plain one that puts all the points in the room."""
+    low, high, origin = np.full(2, np.inf), np.full(2, -np.inf), np.empty(2)
     for point in z:
-        left, right = min(left, point.real), max(right, point.real)
-        top, bottom = min(top, point.imag), max(bottom, point.imag)
-    return left, top, right, bottom
+        low[0], high[0] = min(low[0], point.real), max(high[0], point.real)
+        low[1], high[1] = min(low[1], point.imag), max(high[1], point.imag)
+    scale = plain[0]
+    for axis in range(2):
+        scale = min(scale, (room[axis + 2] - room[axis]) / max(high[axis] - low[axis], 1e-6))
+    for axis in range(2):
+        centred = plain[axis + 1] + (plain[0] - scale) * (low[axis] + high[axis]) / 2
+        origin[axis] = min(max(centred, room[axis] - scale * low[axis]), room[axis + 2] - scale * high[axis])
+    return scale, origin[0], origin[1]
 
 
 def warp_layers(drawing: Drawing, placement: Placement) -> list[Layer]:

@@ -54,7 +54,7 @@ class Source:
     fill: Array
     channels: list[int]
     clearance: Array
-    """For each pixel, how far it is to one whose 2 x 2 square holds anything but the fill."""
+    """For each pixel, how many quarter pixels it is to one whose 2 x 2 square holds anything but the fill."""
 
     @classmethod
     def of(cls, pictures: Sequence[Array], fills: Sequence[Array]) -> "Source":
@@ -62,7 +62,7 @@ class Source:
         planes = [np.pad(p, (1, 2), constant_values=v) for p, v in zip(_planes(pictures), fill, strict=True)]
         is_plain = np.logical_and.reduce([plane == plane[0, 0] for plane in planes]).view(np.uint8)
         is_plain = cv2.erode(is_plain, np.ones((2, 2), np.uint8), anchor=(0, 0))
-        clearance = cv2.convertScaleAbs(cv2.distanceTransform(is_plain, cv2.DIST_L2, 5))
+        clearance = cv2.convertScaleAbs(cv2.distanceTransform(is_plain, cv2.DIST_L2, 5), alpha=4)
         fours = [(planes[first : first + 4] * 4)[:4] for first in range(0, len(planes), 4)]
         packs = np.stack([cv2.merge(four).view("<u4").ravel() for four in fours])
         return cls(packs, fill, [np.size(fill) for fill in fills], clearance)
@@ -124,7 +124,7 @@ def _wanted(work: Array, clearance: Array, corners: Array, row: int, tile: int, 
     Those get each one's source, the 256ths past that, and its place. The last two rows are scratch.
     """
     (height, width), clear, columns = clearance.shape, clearance.ravel(), corners.shape[1] - 1
-    right, bottom, half, found = f32(width - 2), f32(height - 2), f32(0.5 - 0.5 / tile), u64(0)
+    right, bottom, half, found = f32(width - 2), f32(height - 2), f32(2 - 2 / tile), u64(0)
     for column in range(u64(columns)):
         a, b = corners[row, column], corners[row, column + u64(1)]
         c, d = corners[row + u64(1), column], corners[row + u64(1), column + u64(1)]
@@ -133,7 +133,8 @@ def _wanted(work: Array, clearance: Array, corners: Array, row: int, tile: int, 
         diagonal = max(
             one.real * one.real + one.imag * one.imag, other.real * other.real + other.imag * other.imag
         )
-        if f32(clearance[u32(y >> 8), u32(x >> 8)]) > np.sqrt(diagonal) * half + f32(1.9):
+        # Half the diagonal, less half a pixel, plus what rounding both ends to pixels can add.
+        if f32(clearance[u32(y >> 8), u32(x >> 8)]) > np.sqrt(diagonal) * half + f32(6.2):
             continue
         b, c, d = b - a, c - a, a - b - c + d
         for k in range(u64(tile * tile)):

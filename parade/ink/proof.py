@@ -61,6 +61,6 @@ def _captioned(picture: Picture, text: str, colour: Colour) -> Picture:
     cell = np.full((CAPTION + CELL, CELL, 3), 255, np.uint8)
     height, width = picture.shape[:2]
     cell[CAPTION + (CELL - height) // 2 :, (CELL - width) // 2 :][:height, :width] = picture
-    # OpenCV's own font has accents and most scripts.
-    cv2.putText(cell, text.encode(errors="replace").decode(), (8, 19), colour, cv2.FontFace("sans"), 15)
+    # OpenCV's own font has accents and most scripts. With no weight given, it keeps the last call's.
+    cv2.putText(cell, text.encode(errors="replace").decode(), (8, 19), colour, cv2.FontFace("sans"), 15, 400)
     return cell
