@@ -13,7 +13,7 @@ from parade.pipelines.translate.domains import domains
 
 SIDE = 192
 
-model = parade.train_translator("flower", sys.argv[1], parade.TranslatorSettings(steps=1200))
+model = parade.train_translator("flower", sys.argv[1])
 rows = []
 for keep_lines in (False, True):
     settings = parade.TranslateSettings(size=SIDE, keep_lines=keep_lines)

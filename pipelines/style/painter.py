@@ -18,7 +18,7 @@ from parade.pipelines.settings.style import USUAL_SIZE, StyleSettings
 from parade.pipelines.style.canvas import Canvas, as_levels, as_pixels, rescaled, sized, windows
 
 GOALS = {"gatys": gatys.goal, "swap": swap.goal, "adain": adain.goal}
-STEPS = {"gatys": (60, 20), "swap": (30, 20), "adain": (50, 20)}
+STEPS = {"gatys": (56, 16), "swap": (30, 20), "adain": (50, 20)}
 """At 256 px square or less, and at 512 px or more."""
 DETAIL_STEPS = 8
 COARSEST = 96**2
