@@ -4,7 +4,6 @@ Tables are square, complex, and span -`reach` to `reach`. Past their edge, the e
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 
-import numpy as np
-from PIL import Image, ImageSequence
+from PIL import Image
 
 from parade.errors import ParadeError, Stopped
 from parade.ink.export.film import encode_gif, encode_webp
 from parade.ink.export.raster import encode_print, srgb_profile
 from parade.ink.files import read_picture
 from parade.ink.picture import Picture, channels, narrowed
-from parade.ink.reading.limits import Unusable, naming
 from parade.ink.reading.names import stem_of
+from parade.pipelines.films import Film
 from parade.pipelines.output import result_files, results
 from parade.pipelines.progress import Progress, Report, ignore
 from parade.pipelines.settings.scene import MAX_FILM
@@ -57,9 +57,10 @@ def style(
                 )
     elif suffix in FILMS:
         with result_files([out], force, inputs) as (partial,):
-            frames, fps = _frames(content, settings.size or USUAL_SIZE)
-            styled = job.pictures(((frame, content) for frame in frames), len(frames))
-            partial.write_bytes(FILMS[suffix]([Image.fromarray(frame) for frame in styled], fps, origin))
+            held, fps = _frames(content, settings.size or USUAL_SIZE)
+            styled = job.pictures(((narrowed(same[0]), content) for same in held), len(held))
+            images = [Image.fromarray(new) for new, same in zip(styled, held, strict=False) for _ in same]
+            partial.write_bytes(FILMS[suffix](images, fps, origin))
     elif suffix in STILLS:
         with result_files([out], force, inputs) as (partial,):
             picture = read_picture(content)
@@ -109,17 +110,12 @@ class _Job:
                 yield draft.picture
 
 
-def _frames(path: Path, size: int) -> tuple[list[Picture], int]:
-    """An animated GIF's or WebP's frames, and how many go to a second. Any other picture is one frame."""
-    first = read_picture(path)
-    if path.suffix.lower() not in FILMS:
-        return [first], 1
-    with naming(path), Image.open(path, formats=["GIF", "WEBP"]) as film:
-        largest = film.width * film.height * max(1, size / max(film.size)) ** 2
-        if getattr(film, "n_frames", 1) * largest > MAX_FILM:
-            raise Unusable(f"its frames come to over {MAX_FILM // 10**6} megapixels. Shorten or reduce it.")
-        frames, milliseconds = [], 0
-        for frame in ImageSequence.Iterator(film):
-            frames.append(narrowed(np.array(frame.convert("RGBA"))))
-            milliseconds += frame.info.get("duration") or 100
-    return frames, max(1, round(1000 * len(frames) / milliseconds))
+def _frames(path: Path, size: int) -> tuple[list[list[Picture]], float]:
+    """A film's frames, each with its repeats, and how many go to a second. A still is one frame."""
+    film = Film.of(path)
+    height, width = next(iter(film.frames())).shape[:2]
+    if film.count * width * height * max(1, size / max(width, height)) ** 2 > MAX_FILM:
+        raise ParadeError(
+            f"{path}: its frames come to over {MAX_FILM // 10**6} megapixels. Shorten or reduce it."
+        )
+    return [list(same) for _, same in groupby(film.frames(), id)], film.fps or 1

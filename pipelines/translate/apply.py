@@ -11,11 +11,11 @@ from parade.ink.files import write_png
 from parade.ink.geometry import Array
 from parade.ink.picture import Picture
 from parade.ink.sheet import contact_sheet, thumbnail
+from parade.pipelines.films import Film, write_film
 from parade.pipelines.output import require_free, results
 from parade.pipelines.progress import Progress, Report, ignore
 from parade.pipelines.settings.translate import MAX_STYLES, STYLES, TranslateSettings
 from parade.pipelines.translate.domains import files_of
-from parade.pipelines.translate.films import Film, write_film
 from parade.pipelines.translate.framing import Framing
 from parade.pipelines.translate.model import Translator, blended, random_styles
 

@@ -16,7 +16,7 @@ from parade.cli.main import main
 from parade.ink.files import read_picture, write_png
 from parade.models.backend import keras
 from parade.models.roses import training
-from parade.pipelines.translate.films import Film, write_film
+from parade.pipelines.films import Film, write_film
 
 COLOURS = np.array([(230, 30, 30), (30, 30, 230)])
 PLACES = [(10, 10), (22, 11), (11, 21), (21, 22)]
