@@ -61,6 +61,18 @@ def _followed(table: Array, reach: float, z: Array, time: float, steps: int) -> 
 
 
 @kernel
+def _product(left: Array, right: Array) -> Array:
+    """Of two matrices. BLAS rounds differently on more threads, and a seed must give the same bytes."""
+    product = np.zeros((len(left), right.shape[1]), f32)
+    for row in range(len(left)):
+        for k in range(len(right)):
+            weight = left[row, k]
+            for column in range(right.shape[1]):
+                product[row, column] += weight * right[k, column]
+    return product
+
+
+@kernel
 def _slope(table: Array, reach: float, stride: int) -> float:
     """The largest singular value among the Jacobians of every so many cells."""
     last, most = len(table) - 1, 0.0
@@ -149,7 +161,7 @@ def elastic(displacements: Array, reach: float = 1.25) -> Field:
     """Elastic deformation: a cubic spline through (nodes, nodes, 2) displacements, as x and y."""
     count = len(displacements)
     down, across = _spline_basis(count)
-    table = down.dot(displacements.astype(f32).reshape(count, -1).dot(across))
+    table = _product(down, _product(displacements.astype(f32).reshape(count, -1), across))
     return Field.of(table.view(np.complex64), reach, 0.6, len(table) // (4 * count - 4))
 
 
@@ -182,4 +194,4 @@ def _spline_basis(nodes: int) -> tuple[Array, Array]:
     values = b_splines(at) @ np.linalg.inv(b_splines(np.arange(nodes)))
     # Straight lines between samples cut every bend on one side. Moved out by half, they are twice as close.
     values -= np.diff(np.pad(values, ((1, 1), (0, 0)), "reflect"), 2, axis=0) / 16
-    return values.astype(f32), np.kron(values.T, np.eye(2)).astype(f32)
+    return values.astype(f32), np.kron(values.T, np.eye(2)).astype(f32, order="C")
