@@ -29,7 +29,7 @@ def style(
     content: str | Path,
     styles: Sequence[str | Path] | str | Path,
     out: str | Path,
-    settings: StyleSettings = StyleSettings(),  # noqa: B008
+    settings: StyleSettings | None = None,
     force: bool = False,
     report: Report = ignore,
 ) -> list[Path]:
@@ -39,6 +39,7 @@ def style(
     On Ctrl-C, the work so far is saved, and `Stopped`, a KeyboardInterrupt, says what that is.
     """
     content, out, paintings = Path(content), Path(out), picture_paths(styles)
+    settings = settings or StyleSettings()
     inputs = [content, *paintings, settings.decoder, settings.weights]
     job = _Job(Stylist(*paintings, settings=settings, report=report), report)
     origin = {"command": "style", "styles": [path.name for path in paintings], **asdict(settings)}

@@ -46,9 +46,10 @@ class Stylist:
     def __init__(
         self,
         *styles: str | Path | Picture,
-        settings: StyleSettings = StyleSettings(),  # noqa: B008
+        settings: StyleSettings | None = None,
         report: Report = ignore,
     ) -> None:
+        settings = settings or StyleSettings()
         self.settings, self._report = settings, report
         shares = settings.shares(len(styles))
         self.styles: Sequence[tuple[Canvas, float]] = list(zip(map(_style, styles), shares, strict=True))

@@ -39,7 +39,7 @@ def train_decoder(
     pictures: Paths,
     out: str | Path,
     styles: Paths = (),
-    settings: DecoderSettings = DecoderSettings(),  # noqa: B008
+    settings: DecoderSettings | None = None,
     force: bool = False,
     report: Report = ignore,
 ) -> int:
@@ -47,7 +47,7 @@ def train_decoder(
 
     Both are files or folders. If it is stopped, the same call goes on from its last checkpoint.
     """
-    out, photos = Path(out), picture_paths(pictures)
+    out, photos, settings = Path(out), picture_paths(pictures), settings or DecoderSettings()
     paintings = picture_paths(styles) or photos[:: -(-len(photos) // MAX_PAINTINGS) or 1]
     require_range("the number of pictures", len(photos), 1, MAX_PICTURES)
     require_range("the number of styles", len(paintings), 1, MAX_PAINTINGS)

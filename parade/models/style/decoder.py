@@ -24,6 +24,8 @@ UNITS = 4
 WIDTH = 64
 RIM = 8
 """Pixels around its input that the decoder sees but does not paint, or it would learn to draw a frame."""
+TONE = 15.0
+"""The weight of keeping the recoloured content's broad tones."""
 PONDER = 0.0005
 """The loss for running a unit in full."""
 
@@ -117,6 +119,9 @@ class Decoder:
         found = self._vgg(picture, JUDGED)
         content, style = relative_error(found[LAYERS[1]], target), style_loss(found, grams)
         others = 0.3 * total_variation(picture) + overflow(picture) + PONDER * ops.sum(budgets)
+        # VGG hardly sees broad light and shade, so without this the cheapest picture is an even grey.
+        drift = ops.average_pool(picture - inputs["base"][:, RIM:-RIM, RIM:-RIM], 8, 8)
+        others += TONE * ops.mean(drift**2)
         return [0.08 * content + style + others, content, style, ops.sum(budgets)]
 
 
