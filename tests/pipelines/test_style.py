@@ -170,7 +170,7 @@ def test_a_decoder_learns_resumes_and_styles_folders_and_animations(files, narro
         if len(losses) == 15:
             losses.append(losses[-1])
             raise KeyboardInterrupt
-        losses.append(step(trainer, *batch)[2])
+        losses.append(step(trainer, *batch)[0])
         seen.append((trainer.decoder, batch[:3]))
         return losses[-1:]
 
@@ -184,7 +184,7 @@ def test_a_decoder_learns_resumes_and_styles_folders_and_animations(files, narro
     with pytest.raises(ParadeError, match="other pictures or settings"):
         parade.train_decoder(*training, replace(settings, seed=1))
     assert parade.train_decoder(*training, settings) == 40 == len(losses) - 1
-    again = [seen[-1][0].gradient(*batch)[0][2] for _, batch in seen[:5]]
+    again = [seen[-1][0].gradient(*batch)[0][0] for _, batch in seen[:5]]
     assert np.all(np.less(again, losses[:5]))
 
     frames, quick = [PHOTO, PHOTO[::-1].copy(), PHOTO], replace(narrow, decoder=str(path))
