@@ -53,6 +53,16 @@ def training_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) ->
     return lambda *batch: [float(value) for value in step(*batch)]
 
 
+def values_of(variables: Sequence[Tensor]) -> list[Array]:
+    """Copies, which later steps leave alone."""
+    return [np.array(variable.numpy()) for variable in variables]
+
+
+def assign(variables: Sequence[Tensor], values: Sequence[Tensor]) -> None:
+    for variable, value in zip(variables, values, strict=True):
+        variable.assign(value)
+
+
 def inference(network: Network) -> Callable[[Array], Array]:
     """The network as a compiled function of NumPy arrays, which follows later changes to its weights.
 
@@ -175,8 +185,7 @@ def _jax_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Los
 
     def step(*batch: Tensor) -> Any:
         state, values = call([[[v.value for v in side] for side in group] for group in groups], batch)
-        for variable, value in zip(variables, jax.tree.leaves(state), strict=True):
-            variable.assign(value)
+        assign(variables, jax.tree.leaves(state))
         return values
 
     return step

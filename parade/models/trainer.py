@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from typing import TypeAlias
 
-import numpy as np
-
 from parade.ink.geometry import Array
-from parade.models.backend import Network, Tensor, keras, training_step
+from parade.models.backend import Network, Tensor, assign, keras, training_step, values_of
 
 ops = keras.ops
 
@@ -35,9 +33,8 @@ class Trainer:
     @property
     def state(self) -> list[Array]:
         """All that training needs to go on exactly where it was."""
-        return [np.array(variable.numpy()) for variable in self._variables]
+        return values_of(self._variables)
 
     @state.setter
     def state(self, values: list[Array]) -> None:
-        for variable, value in zip(self._variables, values, strict=True):
-            variable.assign(value)
+        assign(self._variables, values)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from parade.ink.geometry import Array
-from parade.models.backend import Network, Tensor, input_gradient, keras, training_step
+from parade.models.backend import Network, Tensor, assign, input_gradient, keras, training_step, values_of
 from parade.models.roses.disguise import disguised, draw_disguises
 from parade.models.roses.generators import Generators
 from parade.models.roses.networks import discriminator, style_discriminator
@@ -85,12 +85,11 @@ class Trainer:
     @property
     def state(self) -> list[Array]:
         """All that training needs to go on exactly where it was."""
-        return [np.array(variable.numpy()) for variable in self._variables]
+        return values_of(self._variables)
 
     @state.setter
     def state(self, values: list[Array]) -> None:
-        for variable, value in zip(self._variables, values, strict=True):
-            variable.assign(value)
+        assign(self._variables, values)
 
     def _losses(self, *batches: Batch) -> list[Tensor]:
         there, back = (self._direction(side, batch) for side, batch in enumerate(batches))

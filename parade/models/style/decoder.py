@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from parade.ink.geometry import Array
-from parade.models.backend import Tensor, compiled, keras, value_and_gradient
+from parade.models.backend import Tensor, assign, compiled, keras, value_and_gradient, values_of
 from parade.models.style.adain import adain
 from parade.models.style.goal import Layers, moments, overflow, total_variation
 from parade.models.vgg import STYLE_LAYERS, VGG, Features, relative_error, style_loss
@@ -145,12 +145,11 @@ class Trainer:
 
     @property
     def state(self) -> list[Array]:
-        return [np.array(variable.numpy()) for variable in (self._vector, *self._optimiser.variables)]
+        return values_of((self._vector, *self._optimiser.variables))
 
     @state.setter
     def state(self, values: list[Array]) -> None:
-        for variable, value in zip((self._vector, *self._optimiser.variables), values, strict=True):
-            variable.assign(value)
+        assign((self._vector, *self._optimiser.variables), values)
         self._hand_over()
 
     def _joined(self, arrays: Layers) -> Array:
