@@ -73,6 +73,11 @@ def _product(left: Array, right: Array) -> Array:
 
 
 @kernel
+def _spline(down: Array, nodes: Array, across: Array) -> Array:
+    return _product(down, _product(nodes.astype(f32).reshape(len(nodes), -1), across)).view(np.complex64)
+
+
+@kernel
 def _slope(table: Array, reach: float, stride: int) -> float:
     """The largest singular value among the Jacobians of every so many cells."""
     last, most = len(table) - 1, 0.0
@@ -161,8 +166,8 @@ def elastic(displacements: Array, reach: float = 1.25) -> Field:
     """Elastic deformation: a cubic spline through (nodes, nodes, 2) displacements, as x and y."""
     count = len(displacements)
     down, across = _spline_basis(count)
-    table = _product(down, _product(displacements.astype(f32).reshape(count, -1), across))
-    return Field.of(table.view(np.complex64), reach, 0.6, len(table) // (4 * count - 4))
+    table = _spline(down, displacements, across)
+    return Field.of(table, reach, 0.6, len(table) // (4 * count - 4))
 
 
 def thin_plate(sources: Array, targets: Array, reach: float = 1.6) -> Field:

@@ -3,17 +3,19 @@
 import cmath
 import math
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
 import numpy as np
+from numba.extending import register_jitable
 
 from parade.augment.warp import GRAIN, Warp
 from parade.ink.compiled import kernel
 from parade.ink.geometry import Array
 
-Plane: TypeAlias = tuple[Array, Array]
-"""The x and the y of some points."""
+Point: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Placed(Warp):
 
     @staticmethod
     @abstractmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        """The map at the origin, unturned, at radius 1. The opposite amount is its inverse."""
+    def shape(x: float, y: float, amount: float) -> Point:
+        """The map at the origin, unturned, at radius 1, compiled. The opposite amount is its inverse."""
 
     @property
     def grain(self) -> float:
@@ -50,42 +52,38 @@ class Placed(Warp):
 
     def _applied(self, z: Array, amount: float) -> Array:
         centre, unit = complex(self.x, self.y), cmath.rect(self.radius, math.radians(self.angle))
-        x, y = self.shape(*_apart(z, centre, 1 / unit), float(amount))
-        return _together(x, y, unit, centre).reshape(z.shape)
+        return _over_points(self.shape)(z, centre, unit, float(amount))
+
+
+@cache
+def _over_points(
+    shape: Callable[[float, float, float], Point],
+) -> Callable[[Array, complex, complex, float], Array]:
+    """A shape as one compiled loop."""
+    register_jitable(error_model="numpy", inline="always")(shape)
+
+    @kernel
+    def placed(z: Array, centre: complex, unit: complex, amount: float) -> Array:
+        moved = np.empty(z.shape, np.complex64)
+        old, new, inward = z.ravel(), moved.ravel(), 1 / unit
+        for i in range(len(old)):
+            own = (old[i] - centre) * inward
+            x, y = shape(own.real, own.imag, amount)
+            new[i] = complex(x, y) * unit + centre
+        return moved
+
+    return placed
 
 
 @kernel
-def _apart(points: Array, centre: complex, unit: complex) -> Plane:
-    """(z - centre) unit, as x and y, on which NumPy is several times faster than on complex numbers."""
-    z = points.ravel()
-    x, y = np.empty(len(z), np.float32), np.empty(len(z), np.float32)
-    for i in range(len(z)):
-        moved = (z[i] - np.complex64(centre)) * np.complex64(unit)
-        x[i], y[i] = moved.real, moved.imag
-    return x, y
-
-
-@kernel
-def _together(x: Array, y: Array, unit: complex, centre: complex) -> Array:
-    z = np.empty(len(x), np.complex64)
-    for i in range(len(x)):
-        z[i] = complex(x[i], y[i]) * np.complex64(unit) + np.complex64(centre)
-    return z
-
-
-def _turned(x: Array, y: Array, angle: Array) -> Plane:
-    return _product(x, y, np.cos(angle), np.sin(angle))
-
-
-@kernel
-def _product(x: Array, y: Array, cos: Array, sin: Array) -> Plane:
+def _turned(x: float, y: float, angle: float) -> Point:
+    cos, sin = math.cos(np.float32(angle)), math.sin(np.float32(angle))
     return x * cos - y * sin, x * sin + y * cos
 
 
 @kernel
-def _radius(x: Array, y: Array) -> Array:
-    radius: Array = np.sqrt(x * x + y * y)
-    return radius
+def _radius(x: float, y: float) -> float:
+    return math.sqrt(x * x + y * y)
 
 
 @dataclass(frozen=True)
@@ -93,8 +91,8 @@ class Swirl(Placed):
     """Turns the middle clockwise and leaves the rim."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        return _turned(x, y, 0.7 * amount * np.exp(-2 * (x * x + y * y)))
+    def shape(x: float, y: float, amount: float) -> Point:
+        return _turned(x, y, 0.7 * amount * math.exp(-2 * (x * x + y * y)))
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ class Bend(Placed):
     """Curls whatever stands out from the centre, more the farther it reaches, like a stem in wind."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
+    def shape(x: float, y: float, amount: float) -> Point:
         return _turned(x, y, 0.35 * amount * _radius(x, y))
 
 
@@ -111,8 +109,8 @@ class Taper(Placed):
     """Wide below and narrow above, like a pear."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        return x * np.exp(0.45 * amount * np.tanh(y)), y
+    def shape(x: float, y: float, amount: float) -> Point:
+        return x * math.exp(0.45 * amount * (1 - 2 / (1 + math.exp(2 * y)))), y
 
 
 @dataclass(frozen=True)
@@ -120,23 +118,17 @@ class Wave(Placed):
     """Sways from side to side, once in every two radii of height."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        return x + 0.12 * amount * np.sin(math.pi * y), y
-
-
-def _stretched(t: Array, gain: float) -> Array:
-    """asinh(gain sinh(t)): slope `gain` at 0 and 1 far away. Its inverse is the same with 1 / gain."""
-    # Written out, since NumPy's own sinh and arcsinh are several times slower than exp and log.
-    size = np.abs(t)
-    stretched: Array = np.copysign(size + np.log(_grown(np.exp(-2 * size), gain)), t)
-    return stretched
+    def shape(x: float, y: float, amount: float) -> Point:
+        return x + 0.12 * amount * math.sin(np.float32(math.pi * y)), y
 
 
 @kernel
-def _grown(small: Array, gain: float) -> Array:
-    half = (np.float32(1) - small) * np.float32(gain / 2)
-    grown: Array = half + np.sqrt(half * half + small)
-    return grown
+def _stretched(t: float, gain: float) -> float:
+    """asinh(gain sinh(t)): slope `gain` at 0 and 1 far away. Its inverse is the same with 1 / gain."""
+    # Written out, which is several times faster and cannot overflow.
+    small = math.exp(-2 * abs(t))
+    half = (1 - small) * gain / 2
+    return math.copysign(abs(t) + math.log(half + math.sqrt(half * half + small)), t)
 
 
 @dataclass(frozen=True)
@@ -144,7 +136,7 @@ class Sigmoid(Placed):
     """Lengthens one level band and moves the rest apart: a longer neck, or shorter legs."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
+    def shape(x: float, y: float, amount: float) -> Point:
         return x, _stretched(2.5 * y, 2**amount) / 2.5
 
 
@@ -153,7 +145,7 @@ class Bulge(Placed):
     """Swells the middle, as under a lens. A negative amount pinches it."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
+    def shape(x: float, y: float, amount: float) -> Point:
         r = 2.5 * _radius(x, y) + 1e-9
         gain = _stretched(r, 1.7**amount) / r
         return x * gain, y * gain
@@ -163,9 +155,8 @@ class Bulge(Placed):
 class Pinch(Bulge):
     """Draws the middle in."""
 
-    @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        return Bulge.shape(x, y, -amount)
+    def _applied(self, z: Array, amount: float) -> Array:
+        return super()._applied(z, -amount)
 
 
 @dataclass(frozen=True)
@@ -173,8 +164,8 @@ class Power(Placed):
     """Height, counted from well above the figure, to a power: a large head on short legs."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        height = np.clip((y + 2) / 4, 0, 1)
+    def shape(x: float, y: float, amount: float) -> Point:
+        height = min(max((y + 2) / 4, 0), 1)
         return x, y + 4 * (height ** (0.6**amount) - height)
 
 
@@ -183,8 +174,8 @@ class Radial(Placed):
     """r -> r^p inside the unit disc: a small centre with long petals. Amount 2 is Greene's r^3."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        gain = np.clip(_radius(x, y), 1e-9, 1) ** (3 ** (amount / 2) - 1)
+    def shape(x: float, y: float, amount: float) -> Point:
+        gain = min(max(_radius(x, y), 1e-9), 1) ** (3 ** (amount / 2) - 1)
         return x * gain, y * gain
 
     @property
@@ -200,10 +191,10 @@ class Moebius(Placed):
     """
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        z, a, scale = x + 1j * y, -1j * math.tanh(0.35 * amount), np.maximum(_radius(x, y), 2)
+    def shape(x: float, y: float, amount: float) -> Point:
+        z, a, scale = x + 1j * y, -1j * math.tanh(0.35 * amount), max(_radius(x, y), 2)
         slid = (z - a * scale) / (1 - a.conjugate() * z / scale)
-        return slid.real.copy(), slid.imag.copy()
+        return slid.real, slid.imag
 
 
 @dataclass(frozen=True)
@@ -211,7 +202,7 @@ class Disc(Placed):
     """Square to disc: draws the corners in, along their rays. A negative amount squares a circle."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
+    def shape(x: float, y: float, amount: float) -> Point:
         share = (x * x + 1e-12) / (x * x + y * y + 2e-12)
         # The 6-norm over the 2-norm: a square's own norm, less the creases along its diagonals.
         gain = (share**3 + (1 - share) ** 3) ** (amount / 6)
@@ -227,8 +218,8 @@ class Zigzag(Placed):
     """A wave with corners, like a bolt of lightning."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        return x + 0.1 * amount * (np.abs(4 * y % 2 - 1) - 0.5), y
+    def shape(x: float, y: float, amount: float) -> Point:
+        return x + 0.1 * amount * (abs(4 * y % 2 - 1) - 0.5), y
 
     @property
     def grain(self) -> float:
@@ -240,8 +231,8 @@ class Crease(Placed):
     """Presses a V down into the middle, as in a frown."""
 
     @staticmethod
-    def shape(x: Array, y: Array, amount: float) -> Plane:
-        return x, y + 0.5 * amount * np.exp(-2 * np.sqrt(x * x + 0.004))
+    def shape(x: float, y: float, amount: float) -> Point:
+        return x, y + 0.5 * amount * math.exp(-2 * math.sqrt(x * x + 0.004))
 
     @property
     def grain(self) -> float:
