@@ -10,7 +10,7 @@ import numpy as np
 from parade.augment.examples import Detail
 from parade.augment.ground import Ground
 from parade.augment.register import Fit, similarity
-from parade.ink.compiled import kernel
+from parade.ink.compiled import summing_kernel
 from parade.ink.geometry import Array, as_complex, as_points, spread
 from parade.ink.layer import Layer
 
@@ -31,8 +31,9 @@ def posed(detail: Detail, fit: Fit) -> Layer:
     # Halfway between the size of the place that it lands on and the size of the whole figure.
     turn *= (abs(overall) / abs(turn)) ** 0.5
     # What sticks far out, as a wing does, keeps to the figure's posture rather than to its root's slope.
-    turn *= (overall / turn) ** (_share(3 * detail.gaps.mean() / fit.size - 0.3) * (1 - detail.inside))
-    loose, shift = _share(2 * size / fit.size - 0.25) * detail.inside, (there - turn * few).mean()
+    if detail.inside < 1:
+        turn *= (overall / turn) ** (_share(3 * detail.gaps.mean() / fit.size - 0.3) * (1 - detail.inside))
+    loose, shift = _share(2 * size / fit.size - 0.25) * detail.inside, (there - turn * few).sum() / len(few)
 
     def move(points: Array) -> Array:
         rigid: Array = shift + turn * points
@@ -71,34 +72,35 @@ def _moving_least_squares(
     Beyond `reach` from all handles, that gives way to `far`.
     `rigid`, from 0 to 1, holds the size to `far`'s.
     """
-    z, source, target = (as_points(points).T.copy() for points in (z, source, target))
+    z, source, target = (np.ascontiguousarray(points, np.complex64) for points in (z, source, target))
     return _least_squares(z, source, target, complex(far), soft, reach, rigid)
 
 
-@kernel
+@summing_kernel
 def _least_squares(
     points: Array, source: Array, target: Array, far: complex, soft: float, reach: float, rigid: float
 ) -> Array:
     """All is measured from the nearest handle, or sums in float32 would cancel."""
-    count, moved = points.shape[1], np.empty(points.shape[1], np.complex64)
-    squared, dx, dy = np.empty_like(source[0]), np.empty_like(source[0]), np.empty_like(source[0])
-    for i in range(count):
+    moved, squared = np.empty(len(points), np.complex64), np.empty(len(source), np.float32)
+    sx, sy, gx, gy = source.real.copy(), source.imag.copy(), target.real.copy(), target.imag.copy()
+    for i, point in enumerate(points):
         total = hx = hy = tx = ty = along = across = own = np.float32(0)
         for k in range(len(squared)):
-            dx[k], dy[k] = source[0, k] - points[0, i], source[1, k] - points[1, i]
-            squared[k] = dx[k] * dx[k] + dy[k] * dy[k] + np.float32(soft * soft)
-        nearest = squared.argmin()
+            squared[k] = (sx[k] - point.real) ** 2 + (sy[k] - point.imag) ** 2 + np.float32(soft * soft)
+        nearest, least = 0, squared[0]
+        for k in range(len(squared)):
+            if squared[k] < least:
+                nearest, least = k, squared[k]
+        handle, start = source[nearest], target[nearest]
         for k in range(len(squared)):
             weight = np.float32(1) / (squared[k] * squared[k])
-            x, y = dx[k] - dx[nearest], dy[k] - dy[nearest]
-            u, v = target[0, k] - target[0, nearest], target[1, k] - target[1, nearest]
+            x, y, u, v = sx[k] - handle.real, sy[k] - handle.imag, gx[k] - start.real, gy[k] - start.imag
             total, own = total + weight, own + weight * (x * x + y * y)
             hx, hy, tx, ty = hx + weight * x, hy + weight * y, tx + weight * u, ty + weight * v
             along, across = along + weight * (x * u + y * v), across + weight * (x * v - y * u)
-        here, there, doubt = complex(hx, hy) / total, complex(tx, ty) / total, (squared[nearest] / reach) ** 2
+        here, there, doubt = complex(hx, hy) / total, complex(tx, ty) / total, (least / reach) ** 2
         turn = complex(along, across) / total - here.conjugate() * there + doubt * far
         turn /= own / total - abs(here) ** 2 + doubt
         turn *= (abs(far) / (abs(turn) + 1e-9)) ** rigid
-        start = complex(target[0, nearest], target[1, nearest])
-        moved[i] = start + there - turn * (here + complex(dx[nearest], dy[nearest]))
+        moved[i] = start + there - turn * (here + handle - point)
     return moved

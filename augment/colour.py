@@ -8,7 +8,6 @@ from functools import lru_cache
 
 import cv2
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from parade.augment.carry import following, moved
 from parade.augment.examples import Example
@@ -50,6 +49,8 @@ def colour_draft(example: Example, fit: Fit) -> Layer:
 
 def colour_drafts(examples: Sequence[Example], turn: int, palette: Array) -> list[Layer]:
     """Drafts for one of the drawings, from those most like it, in its own colour scheme."""
+    from scipy.optimize import linear_sum_assignment  # Slow to import, and only training needs it.
+
     truth = examples[turn].layers[-1]
     frame, size = canvas_around(truth.points, 8)
     wanted, count = labels_of(truth.framed(frame), palette, size), len(palette) + 1

@@ -10,7 +10,6 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.random import Generator
-from scipy.spatial.distance import cdist
 
 from parade.augment.carry import attached, following, moved, posed
 from parade.augment.examples import Detail, Example
@@ -22,6 +21,7 @@ from parade.augment.trim import laid
 from parade.augment.wreath import is_wreath, spun
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Layer, Pen
+from parade.ink.nearby import nearest_on
 
 CHOICES = 4
 """At most this many drawings are tried for one draft."""
@@ -92,7 +92,8 @@ class _Drafter:
         ]
         z = np.stack([following(fit)(points) for fit, points in zip(self.fits, few, strict=True)])
         points = as_points(z.ravel())
-        apart = np.sqrt(cdist(points, points, "sqeuclidean").reshape(z.shape * 2).min(3)).mean(1)
+        nearest = [nearest_on(points, as_points(dots), np.arange(len(dots)))[0] for dots in z]
+        apart = np.reshape(nearest, (len(z), *z.shape)).mean(2)
         total = (apart + apart.T).sum(1)
         # A scribble is near to everything, so the amount of ink counts too.
         ink = np.log([layer.strokes.length + 1 for layer in layers])
@@ -124,9 +125,8 @@ class _Drafter:
             room = (
                 Room(ground, self.pen.width, Layer.joined([x for _, x in free]).points)
                 if free
-                else self._room
+                else self._room.emptied()
             )
-            room = room.emptied()
             for layer in placed:
                 room.put(layer)
             for detail, layer in free:

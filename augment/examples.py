@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from parade.augment.ground import PEN, Ground, details_of, dips
 from parade.augment.register import Fit, Outline
@@ -94,8 +93,8 @@ class Example:
         details = []
         for part in parts:
             gaps, feet = ground.nearest(part.points)
-            others = Layer.joined([other for other in parts if other is not part]).points
-            room = float(KDTree(others).query(part.points)[0].min()) if len(others) else 1e3
+            others = Layer.joined([other for other in parts if other is not part])
+            room = float(Ground(others).nearest(part.points)[0].min(initial=1e3))
             inside = float(ground.encloses(part.points).mean())
             contacts = dips(gaps, part.strokes.ids, 1.05 * pen)
             if inside < 0.5:

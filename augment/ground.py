@@ -2,13 +2,24 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import cv2
 import numpy as np
-from scipy.spatial import KDTree
 
-from parade.ink.geometry import Array, Frame, Size, as_complex, as_points, bounds, fixed_point, look_up
+from parade.ink.geometry import (
+    Array,
+    Frame,
+    Size,
+    as_complex,
+    as_points,
+    bounds,
+    fixed_point,
+    look_up,
+    spread,
+)
 from parade.ink.layer import Layer, Strokes
+from parade.ink.nearby import nearest_on
 
 PEN = 3.0
 """The width of a line in working pixels, the scale at which drafts are made and networks see."""
@@ -21,14 +32,6 @@ class Ground:
     layer: Layer
 
     @cached_property
-    def _points(self) -> Array:
-        return self.layer.strokes.subdivided(0.7).points
-
-    @cached_property
-    def _tree(self) -> KDTree:
-        return KDTree(self._points, balanced_tree=False, compact_nodes=False)
-
-    @cached_property
     def _enclosed(self) -> tuple[Frame, Array]:
         # A broad pen closes the small gaps that a quick outline has.
         frame, mask = solid(self.layer, 3 * PEN)
@@ -37,12 +40,11 @@ class Ground:
     @cached_property
     def is_closed(self) -> bool:
         """Whether the lines enclose a body, and not just an eye or a hoof."""
-        return bool(self._enclosed[1].sum() > 0.7 * as_complex(self._points).var())
+        return bool(self._enclosed[1].sum() > 0.7 * spread(self.layer.strokes.subdivided(0.7).points) ** 2)
 
     def nearest(self, points: Array) -> tuple[Array, Array]:
         """Each point's distance from the centre lines, and the nearest point on them."""
-        distance, index = self._tree.query(points)
-        return distance.astype(np.float32), self._points[index]
+        return nearest_on(points, self.layer.strokes.points, self.layer.strokes.ids)[:2]
 
     def encloses(self, points: Array) -> Array:
         frame, mask = self._enclosed
@@ -102,7 +104,8 @@ def distances(layer: Layer, frame: Frame, size: Size, fill: bool = False) -> Arr
 
 
 def _fixed_paths(layer: Layer, frame: Frame) -> list[Array]:
-    return np.split(fixed_point(frame(layer.strokes.points)), layer.strokes.starts)[1:]
+    points = fixed_point(frame(layer.strokes.points))
+    return [points[start:end] for start, end in pairwise([*layer.strokes.starts.tolist(), len(points)])]
 
 
 def solid(layer: Layer, width: float) -> tuple[Frame, Array]:

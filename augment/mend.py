@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from parade.augment.ground import PEN, Ground, details_of
 from parade.ink.geometry import Array, as_complex, spread
 from parade.ink.layer import Layer, Strokes
+from parade.ink.nearby import nearest_on
 
 STRAY = 2.5 * PEN
 """Redrawn ink this far from its draft, or draft this far from any redrawn ink, is a fault."""
@@ -32,14 +32,17 @@ def mend(redrawn: Layer, details: Sequence[Layer], ground: Ground, pen: float) -
     details = details_of(Layer.joined(details), PEN + 1)
     drafted = Layer.joined(details)
     owners = np.repeat(np.arange(len(details)), [len(detail.points) for detail in details])
-    tree, strokes = KDTree(drafted.points), ground.seated(redrawn.strokes, PEN, pen)
-    nearest = tree.query(strokes.points)[1]
+    strokes = ground.seated(redrawn.strokes, PEN, pen)
+    nearest = nearest_on(strokes.points, drafted.points, drafted.strokes.ids)[2]
     owner, colours = np.zeros(len(nearest), int), strokes.colours.copy()
     for start, end in zip(strokes.starts, strokes.ends + 1, strict=True):
         middle = nearest[(start + end) // 2]
         owner[start:end], colours[start:end] = owners[middle], drafted.strokes.colours[middle]
     strokes = replace(strokes, colours=colours, widths=strokes.widths * np.float32(pen / PEN))
-    fills = [(fill, tree.query(fill.rings[0][0])[1]) for fill in redrawn.fills]
+    fills = [
+        (fill, nearest_on(fill.rings[0][:1], drafted.points, drafted.strokes.ids)[2][0])
+        for fill in redrawn.fills
+    ]
 
     parts, kept = [], 0
     for number, detail in enumerate(details):
@@ -67,6 +70,8 @@ def loose_ends(strokes: Strokes, ground: Ground, pen: float) -> Array:
 def _stops_short(redrawn: Strokes, drafted: Strokes, ground: Ground, pen: float) -> bool:
     """Whether a line ends loose where its draft goes on, or where there is none. A sharp tip does neither."""
     z, tips, reach = as_complex(redrawn.points), loose_ends(redrawn, ground, pen), max(pen, PEN)
+    if len(tips) == 0 or len(tips) <= len(loose_ends(drafted, ground, pen)):
+        return False
     inner = np.where(np.isin(tips, redrawn.starts), tips + 1, tips - 1)
     heading = np.exp(1j * np.angle(z[tips] - z[inner]))
     wanted = drafted.subdivided(1).points
@@ -76,8 +81,7 @@ def _stops_short(redrawn: Strokes, drafted: Strokes, ground: Ground, pen: float)
     goes_on = (
         undrawn & (ahead.real > 0.5 * reach) & (np.abs(ahead) < 2 * reach) & (np.abs(ahead.imag) < ahead.real)
     ).any(1)
-    is_new = len(tips) > len(loose_ends(drafted, ground, pen))
-    return bool(is_new and (goes_on | (np.abs(ahead).min(1) > reach)).any())
+    return bool((goes_on | (np.abs(ahead).min(1) > reach)).any())
 
 
 def _amount(strokes: Strokes) -> float:

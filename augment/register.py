@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from parade.augment.matching import matched
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Strokes
 
@@ -65,8 +66,8 @@ class Fit:
 
 def similarity(source: Array, target: Array) -> complex:
     """The turn and change of size that best takes one set of points to the other."""
-    centred = source - source.mean()
-    return complex((centred.conj() * target).sum() / ((np.abs(centred) ** 2).sum() + 1e-9)) or 1
+    centred = source - source.sum() / len(source)
+    return complex(np.vdot(centred, target)) / (float(np.vdot(centred, centred).real) + 1e-9) or 1
 
 
 def register(outlines: Sequence[Outline], sketch: Outline, mirror: bool = True) -> list[Fit]:
@@ -79,7 +80,7 @@ def register(outlines: Sequence[Outline], sketch: Outline, mirror: bool = True) 
     bias = np.tile([1, MIRROR_COST][:ways], len(outlines))
 
     few = np.s_[..., ::3]
-    weights = np.zeros((len(both), _basis(start[:1]).shape[-1], 2), np.float32)
+    weights = np.zeros((len(both), len(_STIFFNESS), 2), np.float32)
     weights, cost = _anneal(
         start[few], direction[few], goal[few], sketch.direction[few], weights, np.geomspace(0.6, 0.12, 12)
     )
@@ -114,14 +115,14 @@ def _normalised(z: Array) -> Array:
     return centred
 
 
-_SIDE = np.linspace(-1.8, 1.8, 7)
-_CENTRES = (_SIDE + 1j * _SIDE[:, None]).reshape(-1).astype(np.complex64)
+_SIDE = np.linspace(-1.8, 1.8, 7, dtype=np.float32)
 # Shifting is free, stretching cheap, and bumps dear.
-_STIFFNESS = np.diag([1e-3, 0.04, 0.04] + [1.0] * len(_CENTRES)).astype(np.float32)
+_STIFFNESS = np.diag([1e-3, 0.04, 0.04] + [1.0] * len(_SIDE) ** 2).astype(np.float32)
 
 
 def _basis(z: Array) -> Array:
-    bumps = np.exp(-(np.abs(z[..., None] - _CENTRES) ** 2) / (2 * 0.55**2))
+    across, down = (np.exp((part[..., None] - _SIDE) ** 2 / (-2 * 0.55**2)) for part in (z.real, z.imag))
+    bumps = (down[..., None] * across[..., None, :]).reshape(*z.shape, -1)
     return np.concatenate([np.ones_like(bumps[..., :1]), as_points(z), bumps], -1)
 
 
@@ -130,34 +131,15 @@ def _anneal(
 ) -> tuple[Array, Array]:
     """Fit a batch of (B, N) sources to one goal. Returns the warps' weights and their costs."""
     tangent = np.sqrt(direction) * 0.01
-    basis, ahead = _basis(start), _basis(start + tangent)
-    goal_points, count = as_points(goal), start.shape[1]
+    basis = _basis(start)
+    across, slope = basis.transpose(0, 2, 1), _basis(start + tangent) - basis
+    start, goal, goal_direction = (np.ascontiguousarray(z) for z in (start, goal, goal_direction))
     for radius in radii.tolist():
-        moved = start + as_complex(basis @ weights)
-        heading = _doubled(tangent + as_complex((ahead - basis) @ weights))
-        # Squared distance in (x, y, direction), in match radii, by one matrix product.
-        ours = np.concatenate([as_points(moved / radius), as_points(heading * 1.1)], -1)
-        theirs = np.concatenate([goal_points / radius, as_points(goal_direction * 1.1)], -1)
-        squared = (ours**2).sum(-1)[..., None] + ours @ (-2 * theirs.T) + (theirs**2).sum(-1)
-        likeness = np.exp(-0.5 * np.minimum(squared, 60))
-        match = likeness * (
-            1 / (likeness.sum(2, keepdims=True) + 1e-3) + 1 / (likeness.sum(1, keepdims=True) + 1e-3)
+        moved, heading = start + as_complex(basis @ weights), tangent + as_complex(slope @ weights)
+        mass, wanted, mismatch = matched(
+            start, moved, heading, goal, goal_direction, radius, radius == radii[-1]
         )
-        mass = match.sum(2, keepdims=True)
-        wanted = match @ goal_points - mass * as_points(start)
-        # Soft matches pull towards the inside of every curve; the source's own such pull is taken off.
-        own = np.exp(-0.5 * np.minimum(_pairwise(ours), 60))
-        wanted -= mass * ((own @ as_points(moved)) / own.sum(2, keepdims=True) - as_points(moved))
-        across = basis.transpose(0, 2, 1)
-        stiffness = _STIFFNESS * (count * (0.7 * radius**2 + 8e-3))
+        stiffness = _STIFFNESS * (start.shape[1] * (0.7 * radius**2 + 8e-3))
         weights = np.linalg.solve(across @ (mass * basis) + stiffness, across @ wanted)
-    left = np.sqrt(np.clip(squared, 0, 25))
-    mismatch = (left.min(1).mean(1) + left.min(2).mean(1)) / 2
     bending = np.sqrt((np.abs(moved - start) ** 2).mean(1))
     return weights, mismatch + 2 * bending
-
-
-def _pairwise(features: Array) -> Array:
-    norms = (features**2).sum(-1)
-    squared: Array = norms[..., None] + features @ (-2 * features.transpose(0, 2, 1)) + norms[:, None]
-    return squared

@@ -55,21 +55,18 @@ class Room:
         None if there is no room for it nearby. A `spare` one, which will not be missed, is held to more.
         """
         z, pen = as_complex(layer.points), self._pen
-        centre, step = complex(z.mean()), max(0.4 * spread(layer.points), pen)
+        centre, step = complex(z.sum()) / len(z), max(0.4 * spread(layer.points), pen)
         sizes, offsets = _SIZES[least <= _SIZES], _NEAR if spare else _OFFSETS
         centres = as_complex(self._frame(as_points(centre + offsets * step)))
         shape = (z[:: 1 + len(z) // 32] - centre) * _FINE
-        to_lines, to_details, inside = _placings(
-            self._to_lines, self._to_details, self._inside, centres, sizes, shape, detail.is_ring
+        wanted = min(float(detail.gaps.min()), 1.75 * pen), min(detail.room, 1.6 * pen), detail.inside, pen
+        crowding, astray = _placings(
+            self._to_lines, self._to_details, self._inside, centres, sizes, shape, detail.is_ring, wanted
         )
-        crowding = np.maximum(min(detail.gaps.min(), 1.75 * pen) - to_lines, 0)
-        crowding = (crowding + np.maximum(min(detail.room, 1.6 * pen) - to_details, 0)) / pen
-        astray = np.abs(inside - detail.inside)
         # An outline too open to enclose anything must not cost a face its eyes.
         if not (spare and self.ground.is_closed):
             astray -= astray.min()
-        fault = 25 * np.maximum(crowding - 0.08, 0) + 20 * astray
-        way, size = divmod(int((np.abs(offsets)[:, None] + 7 * (1 - sizes) + fault).argmin()), len(sizes))
+        way, size = _best(crowding, astray, offsets, sizes)
         if crowding[way, size] > (0.15 if spare else 0.3) or astray[way, size] > 0.5:
             return None
         return moved(layer, lambda z: centre + offsets[way] * step + sizes[size] * (z - centre))
@@ -84,14 +81,18 @@ def _placings(
     sizes: Array,
     shape: Array,
     is_ring: bool,
-) -> Array:
-    """For a shape at each centre and size: its least distances in two maps, and its share in the third."""
+    wanted: tuple[float, float, float, float],
+) -> tuple[Array, Array]:
+    """For a shape at each centre and size: how crowded it is, in pens, and how much is on the wrong side.
+
+    It is `wanted` so far from lines, so far from details, and with such a share inside; the last is the pen.
+    """
 
     def pixel(z: complex) -> tuple[int, int]:
         x, y = min(z.real, inside.shape[1] - 1), min(z.imag, inside.shape[0] - 1)
         return int(y) if y > 0 else 0, int(x) if x > 0 else 0
 
-    found = np.empty((3, len(centres), len(sizes)), np.float32)
+    crowding, astray = np.empty((len(centres), len(sizes))), np.empty((len(centres), len(sizes)))
     for i, centre in enumerate(centres):
         for j, size in enumerate(sizes):
             lines, details, enclosed = np.float32(np.inf), np.float32(np.inf), 0
@@ -105,5 +106,20 @@ def _placings(
                 if is_ring:
                     # Lying around an earlier detail is as bad as lying across it.
                     details = min(details, to_details[pixel(centre + point * (size / 2))])
-            found[0, i, j], found[1, i, j], found[2, i, j] = lines, details, enclosed / len(shape)
-    return found
+            crowding[i, j] = (max(wanted[0] - float(lines), 0) + max(wanted[1] - float(details), 0)) / wanted[
+                3
+            ]
+            astray[i, j] = abs(enclosed / len(shape) - wanted[2])
+    return crowding, astray
+
+
+@kernel
+def _best(crowding: Array, astray: Array, offsets: Array, sizes: Array) -> tuple[int, int]:
+    """The offset and the size that cure most for the least change."""
+    least, best = np.inf, (0, 0)
+    for i, offset in enumerate(offsets):
+        for j, size in enumerate(sizes):
+            cost = abs(offset) + 7 * (1 - size) + 25 * max(crowding[i, j] - 0.08, 0) + 20 * astray[i, j]
+            if cost < least:
+                least, best = cost, (i, j)
+    return best

@@ -18,6 +18,7 @@ from parade.augment.register import Fit
 from parade.augment.room import Room
 from parade.ink.geometry import Array, as_complex, as_points
 from parade.ink.layer import Layer
+from parade.ink.nearby import nearest_within
 
 LEAST = 5
 """Fewer free details than this, in the usual drawing, are features and not a scatter."""
@@ -109,8 +110,8 @@ def scattered(
         len(sites) * (usual + (own - usual) * max(0, 1 - 2 * novelty)) * np.exp(0.2 * novelty * rng.normal())
     )
     count = int(np.clip(count, 1, 4 * len(base.details)))
-    sites = rng.permutation(sites)[: 60 * count]
-    sites = sites[np.abs(sites[:, None] - places[usable]).min(1, initial=np.inf) < 0.45 * habit.spacing]
+    sites = rng.choice(sites, min(60 * count, len(sites)), replace=False)
+    sites = sites[nearest_within(as_points(sites), as_points(places[usable]), 0.45 * habit.spacing) >= 0]
     placed: list[tuple[Layer, Detail]] = []
 
     def offer(source: Source, number: int, site: complex, least: float) -> None:

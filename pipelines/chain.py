@@ -1,4 +1,4 @@
-"""The chain: for each layer in turn, draft, redraw with the generator, trace and mend."""
+"""The chain: for each layer in turn, draft, choose, redraw with the generator, trace and mend."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from parade.augment.examples import Example
 from parade.augment.flats import flat_fills
 from parade.augment.ground import PEN, Ground, canvas_around
 from parade.augment.mend import Mended, mend
+from parade.augment.patches import patches_of
 from parade.augment.register import Fit, Outline, register
 from parade.ink.geometry import Array, Frame, as_complex, as_points
 from parade.ink.layer import Layer, Pen
@@ -23,6 +24,11 @@ from parade.pipelines.settings.draw import DrawSettings
 
 Painter = Callable[[Array], Array]
 """A generator, from one input's planes to one output's."""
+Critic = Callable[[Array], Array]
+"""From patches of a layer to how unlike the artist's each is."""
+
+PATCHES = 96
+"""A draft is judged by this many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +52,10 @@ class Registered:
 class QuickChain:
     """Adds layers as the quick preset does. A layer with no painter stays a draft."""
 
-    def __init__(self, examples: tuple[Example, ...], painters: Mapping[int, Painter]) -> None:
-        self._examples, self._painters = examples, painters
+    def __init__(
+        self, examples: tuple[Example, ...], painters: Mapping[int, Painter], critics: Mapping[int, Critic]
+    ) -> None:
+        self._examples, self._painters, self._critics = examples, painters, critics
 
     def add(
         self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, settings: DrawSettings
@@ -67,23 +75,20 @@ class QuickChain:
         return replace(added, layer=added.layer.framed(frame.inverse))
 
     def _lines(self, offered: Iterator[Draft], pen: Pen, ground: Ground, index: int, tries: int) -> Mended:
-        """The generator redraws several drafts. The one that it changes least is most like the artist's."""
-        if index not in self._painters:
-            layer = next(offered).layer
-            return Mended(layer, len(layer.strokes), len(layer.strokes))
-        tried = list(islice(offered, tries))
+        """The critic chooses among several drafts, and the generator redraws that one."""
+        tried = list(islice(offered, tries if index in self._critics else 1))
         sound = [one for one in tried if one.flaw <= max(FLAWLESS, min(other.flaw for other in tried))]
-        if not sound[0].details:
-            return Mended(Layer(), 0, 0)
-        frame, size = canvas_around(np.concatenate([one.layer.points for one in sound]), 6 * PEN, multiple=16)
-        sketch, *inks = (
-            render(layer.penned(pen, Pen(PEN)).framed(frame), size)
-            for layer in (ground.layer, *(one.layer for one in sound))
-        )
-        redrawn = [self._painters[index](np.dstack([sketch, ink]))[..., 0] for ink in inks]
-        best = _least_changed(inks, redrawn)
-        traced = traced_finely(redrawn[best], pen=PEN)
-        return mend(traced.framed(frame.inverse), sound[best].details, ground, pen.width)
+        draft = sound[0]
+        if index not in self._painters or not draft.details:
+            return Mended(draft.layer, len(draft.layer.strokes), len(draft.layer.strokes))
+        if len(sound) > 1:
+            draft = _least_strange(sound, pen, self._critics[index])
+        frame, size = canvas_around(draft.layer.points, 6 * PEN, multiple=16)
+        inks = [
+            render(layer.penned(pen, Pen(PEN)).framed(frame), size) for layer in (ground.layer, draft.layer)
+        ]
+        traced = traced_finely(self._painters[index](np.dstack(inks))[..., 0], pen=PEN)
+        return mend(traced.framed(frame.inverse), draft.details, ground, pen.width)
 
     def _colours(
         self, sketch: Registered, earlier: Sequence[Layer], index: int, rng: Generator, novelty: float
@@ -108,12 +113,12 @@ class QuickChain:
         return fills.framed(frame.inverse)
 
 
-def _least_changed(drafted: Sequence[Array], redrawn: Sequence[Array]) -> int:
-    amounts = np.array([ink.sum() + 1 for ink in drafted])
-    changes = np.array([((new - old) ** 2).sum() + 1e-3 for new, old in zip(redrawn, drafted, strict=True)])
-    # Plain drafts need least change, and would always win. So having less ink than the first costs.
-    shortfall = np.log(amounts[0] / amounts)
-    return int(np.argmin(np.log(changes / amounts) + np.maximum(shortfall, 0)))
+def _least_strange(sound: Sequence[Draft], pen: Pen, critic: Critic) -> Draft:
+    patches = np.concatenate([patches_of(one.layer, pen, PATCHES) for one in sound])
+    strangeness = critic(patches).reshape(len(sound), -1).mean(1)
+    # Plain drafts are easiest to give back, and would always win. So less ink than the first has costs.
+    lengths = np.array([one.layer.strokes.length + 1 for one in sound])
+    return sound[int(np.argmin(strangeness * np.maximum(lengths[0] / lengths, 1) ** 2))]
 
 
 def traced_finely(ink: Array, pen: float, under: Array | None = None) -> Layer:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from parade.augment.patches import VALUES, artist_patches
 from parade.ink.files import write_png
 from parade.ink.geometry import Array
 from parade.pipelines.checkpoint import Checkpoint, checkpoint_path
@@ -19,6 +20,7 @@ class Learner:
     def __init__(self, course: Course, folder: Path | None) -> None:
         self._course, self._folder = course, folder
         self._networks: dict[int, tuple[Any, Any, Checkpoint]] = {}
+        self._critics: Any = None
 
     def learn(self, index: int, seconds: float | None, report: Callable[[float], None]) -> Generator:
         """Train stage `index` for its steps or, if given, for `seconds`. `report` gets the share done."""
@@ -48,7 +50,17 @@ class Learner:
         step = loop.run(plan.steps, seconds, report, (point.step, point.seconds))
         changed = check_generator(painter, unseen, name, drafted=is_quick)
         facts = {"steps": step, "changed": round(changed, 3), "source": course.sources[index]}
-        return Generator(plan.width, lesson.planes, trainer.generator.get_weights(), facts)
+        has_drafts = is_quick and not course.examples[0].layers[index].is_colouring
+        critic = self._critic(index, step) if has_drafts else []
+        return Generator(plan.width, lesson.planes, trainer.generator.get_weights(), facts, critic)
+
+    def _critic(self, index: int, most_steps: int) -> list[Array]:
+        """It takes a second or two, and so needs no checkpoints."""
+        from parade.models.critic_training import CriticTrainer
+
+        self._critics = self._critics or CriticTrainer(VALUES, self._course.settings.seed)
+        patches = artist_patches(self._course.examples, index)
+        return list(self._critics.learn(patches, most_steps))
 
     def _networks_for(self, planes: int) -> tuple[Any, Any, Checkpoint]:
         """A trainer, its generator as a painter, and its untrained state."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from parade.ink.files import MAX_PIXELS, read_picture
 from parade.ink.folder import read_sketch
 from parade.ink.layer import Layer
 from parade.ink.picture import resized, size_of
+from parade.models import critic, unet
 from parade.pipelines.canvas import canvas_for
 from parade.pipelines.chain import Painter, QuickChain, Registered
 from parade.pipelines.finished import Finished
@@ -27,7 +28,7 @@ from parade.pipelines.recipes import recipe_for
 from parade.pipelines.settings.draw import DrawSettings
 from parade.pipelines.settings.vary import VARIATIONS
 from parade.pipelines.sources import SketchSource, expanded
-from parade.pipelines.stored import Stored, method_of, model_in, read_model, save_model
+from parade.pipelines.stored import Stored, model_in, read_model, save_model
 from parade.pipelines.vary import scaled
 
 TAKE_STRENGTH = 0.35
@@ -151,18 +152,30 @@ class Model:
 
     @cached_property
     def _painters(self) -> dict[int, Painter]:
-        method, painters = method_of(self.stored.preset), {}
+        if self.stored.preset == "quick":
+            return {index: unet.painter(g.weights) for index, g in enumerate(self.stored.generators, 1)}
+        from parade.models import hesse
+
+        painters = {}
         for index, generator in enumerate(self.stored.generators, 1):
-            network = method.generator(generator.width, generator.planes)
+            network = hesse.generator(generator.width, generator.planes)
             network.set_weights(generator.weights)
-            painters[index] = method.painter(network)
+            painters[index] = hesse.painter(network)
         return painters
 
     def _chain(self, draft_only: bool) -> QuickChain | PaperChain:
         if draft_only not in self._chains:
-            kind = QuickChain if draft_only or self.stored.preset == "quick" else PaperChain
-            self._chains[draft_only] = kind(self.stored.examples, {} if draft_only else self._painters)
+            self._chains[draft_only] = self._new_chain(draft_only)
         return self._chains[draft_only]
+
+    def _new_chain(self, draft_only: bool) -> QuickChain | PaperChain:
+        if draft_only:
+            return QuickChain(self.stored.examples, {}, {})
+        if self.stored.preset == "paper":
+            return PaperChain(self.stored.examples, self._painters)
+        weights = enumerate((generator.critic for generator in self.stored.generators), 1)
+        critics = {index: partial(critic.strangeness, own) for index, own in weights if own}
+        return QuickChain(self.stored.examples, self._painters, critics)
 
     def _own_fit(self, turn: int) -> Registered:
         if turn not in self._own_fits:

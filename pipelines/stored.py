@@ -7,7 +7,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -16,12 +16,14 @@ from typing import Any
 import numpy as np
 
 from parade.augment.examples import Example
+from parade.augment.patches import VALUES
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.files import replacing
 from parade.ink.geometry import Array
 from parade.ink.layer import Layer, Pen, Shape, Strokes
 from parade.ink.picture import Colour
+from parade.models import critic, unet
 from parade.pipelines.claims import claimed
 
 FORMAT_VERSION = 1
@@ -55,6 +57,8 @@ class Generator:
     weights: list[Array]
     facts: dict[str, Any]
     """Its `steps`, how much of a draft it has `changed`, and a digest of its `source` pictures."""
+    critic: list[Array] = field(default_factory=list)
+    """The weights of the network that chooses among its drafts, if it has one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +94,7 @@ def save_model(model: Stored, folder: Path) -> None:
         drawings.append({"name": sketch.name, "pen": vars(example.pen), "layers": layers})
     for index, generator in enumerate(model.generators, 1):
         arrays |= numbered(f"generator.{index}", generator.weights)
+        arrays |= numbered(f"critic.{index}", generator.critic)
     # Pictures shrink a hundredfold, but the paper's weights would take half a minute to shrink by a tenth.
     content = packed(arrays, compress=model.preset == "quick")
     digest = hashlib.sha256(content).hexdigest()
@@ -202,11 +207,17 @@ def _model(description: dict[str, Any], arrays: Mapping[str, Array]) -> Stored:
         for n, d in enumerate(drawings)
     )
     generators = tuple(
-        Generator(int(g["width"]), int(g["planes"]), listed(f"generator.{index}", arrays), g["facts"])
+        Generator(
+            int(g["width"]),
+            int(g["planes"]),
+            listed(f"generator.{index}", arrays),
+            g["facts"],
+            listed(f"critic.{index}", arrays),
+        )
         for index, g in enumerate(description["generators"], 1)
     )
     name, preset, training = _plain(description["name"]), description["preset"], description["training"]
-    matching = [g.weights[0].shape[-2:] == (g.planes + 1 * (preset == "quick"), g.width) for g in generators]
+    matching = [_fits(generator, preset) for generator in generators]
     if (
         matching != [True] * (len(stages) - 1)
         or not matching
@@ -215,6 +226,16 @@ def _model(description: dict[str, Any], arrays: Mapping[str, Array]) -> Stored:
     ):
         raise ValueError("the description does not match the arrays")
     return Stored(name, stages, preset, sketches, examples, generators, training)
+
+
+def _fits(generator: Generator, preset: str) -> bool:
+    if preset != "quick":
+        return generator.weights[0].shape[-2:] == (generator.planes, generator.width)
+    weights, critics = ([array.shape for array in own] for own in (generator.weights, generator.critic))
+    return weights == unet.shapes(generator.width, generator.planes) and critics in (
+        [],
+        critic.shapes(VALUES),
+    )
 
 
 def _pen(width: float, colour: list[int]) -> Pen:

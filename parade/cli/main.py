@@ -1,5 +1,7 @@
 """The `parade` command."""
 
+import atexit
+import gc
 import os
 import sys
 from argparse import Action, ArgumentParser
@@ -43,6 +45,9 @@ def parser() -> ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     # Our matrices are small, and BLAS threads would only spin against our own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make a great many objects that last. Searching them for garbage took a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     options = parser().parse_args(arguments)
     from parade.cli.bars import progress_bars
 

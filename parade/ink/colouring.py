@@ -91,17 +91,35 @@ def nearest_colour(pixels: Array, palette: Array) -> Array:
 
 def spread_labels(labels: Array, known: Array) -> Array:
     """Every pixel takes the label, or the colour, of the nearest known one."""
-    result, unknown = labels.copy(), ~known
-    if not known.any() or known.all():
-        return result
-    box = box_of(unknown, 2)
-    part, gaps = result[box], unknown[box]
-    _, nearest = cv2.distanceTransformWithLabels(
-        gaps.view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    pixels = part.reshape(-1, *part.shape[2:])
-    part[gaps] = pixels.take(np.flatnonzero(known[box])[nearest[gaps] - 1], axis=0)
+    result = labels.copy()
+    if known.any():
+        pixels, gaps = result.reshape(known.size, -1), np.flatnonzero(~known)
+        pixels[gaps] = pixels.take(_nearest_known(np.ascontiguousarray(known), gaps), axis=0)
     return result
+
+
+@kernel
+def _nearest_known(known: Array, gaps: Array) -> Array:
+    """The number of the source of each pixel in `gaps`, handed on in a pass down and a pass up."""
+    (height, width), is_known = known.shape, known.ravel()
+    sources = np.empty((len(is_known), 2), np.int32)
+    for at in gaps:
+        sources[at, 0], sources[at, 1] = -(2**20), 0
+    for way in (1, -1):
+        for at in gaps[::way]:
+            y, x = divmod(np.int32(at), np.int32(width))
+            u, v = sources[at, 0], sources[at, 1]
+            least = (u - x) ** 2 + (v - y) ** 2
+            for dx, dy in ((-1, 0), (-1, -1), (0, -1), (1, -1)):
+                a, b = x + way * dx, y + way * dy
+                if 0 <= a < width and 0 <= b < height:
+                    beside = np.uintp(b * width + a)
+                    if not is_known[beside]:
+                        a, b = sources[beside, 0], sources[beside, 1]
+                    if (a - x) ** 2 + (b - y) ** 2 < least:
+                        u, v, least = a, b, (a - x) ** 2 + (b - y) ** 2
+            sources[at, 0], sources[at, 1] = u, v
+    return np.array([max(sources[at, 1] * width + sources[at, 0], 0) for at in gaps])
 
 
 def fills_of(labels: Array, palette: Array) -> tuple[Shape, ...]:

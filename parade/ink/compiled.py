@@ -8,6 +8,7 @@ from typing import Any, TypeVar, cast
 
 from numba import __version__, njit
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,7 +19,16 @@ def kernel(function: Function) -> Function:
     Indices are not checked, so a kernel must clamp them, NaN included. It may call only kernels of its
     own file, since Numba notices no change in another.
     """
-    dispatcher = njit(nogil=True, error_model="numpy", fastmath={"contract"})(function)
+    return _compiled(function, {"contract"})
+
+
+def summing_kernel(function: Function) -> Function:
+    """A `kernel` that may add up in any order, so that its long sums are vectorised."""
+    return _compiled(function, {"contract", "reassoc", "nsz"})
+
+
+def _compiled(function: Function, liberties: set[str]) -> Function:
+    dispatcher = njit(nogil=True, error_model="numpy", fastmath=liberties)(function)
     # This is what `cache=True` does, but that fails on import if no folder can be written.
     with suppress(RuntimeError):
         dispatcher._cache = _Cache(function)
@@ -51,6 +61,11 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         self._cache_file = _Files(
             self.cache_path, self._impl.filename_base, self._impl.locator.get_source_stamp()
         )
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        """Numba would first load its whole compiler, which takes half a second. Running needs only this."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: object, data: object) -> None:
         """A full disk only means compiling again next time."""

@@ -142,6 +142,8 @@ class Layer:
         """Every point sent through `move`. Lines keep their width, times `pen_scale`."""
         old = self.strokes
         strokes = Strokes(move(old.points), old.widths * np.float32(pen_scale), old.colours, old.ids)
+        if not (self.fills or self.hides):
+            return Layer(strokes)
         fills, hides = (tuple(shape.moved(move) for shape in shapes) for shapes in (self.fills, self.hides))
         return Layer(strokes, fills, hides)
 

@@ -42,6 +42,22 @@ Optimiser: TypeAlias = Any
 Losses: TypeAlias = Callable[..., Sequence[Tensor]]
 
 
+def network_of(
+    function: Callable[..., Tensor], shapes: Sequence[tuple[int, ...]], kernels: Sequence[Any]
+) -> Network:
+    """A function of an input, weights and `ops`. `kernels` start every other weight; the rest are 0."""
+
+    class Weighted(keras.Model):  # type: ignore[misc]
+        def call(self, x: Tensor) -> Tensor:
+            return function(x, self.weights, keras.ops)
+
+    network = Weighted()
+    for number, shape in enumerate(shapes):
+        network.add_weight(shape, "zeros" if number % 2 else kernels[number // 2])
+    network.built = True
+    return network
+
+
 def training_step(losses: Losses, parts: Sequence[tuple[Network, Optimiser]]) -> Callable[..., list[float]]:
     """A compiled function of a batch that moves each network down its own loss.
 

@@ -9,34 +9,19 @@ crops holds on a whole figure; and the generator corrects its draft instead of s
 """
 
 from collections.abc import Callable
-from itertools import count
 
 from parade.ink.geometry import Array
-from parade.models.backend import Network, Tensor, inference, keras
+from parade.models import unet
+from parade.models.backend import Network, Tensor, keras, network_of
 from parade.models.trainer import Trainer, adversarial
 
 layers, ops = keras.layers, keras.ops
 
-DRAFT_LOGIT = 3.0
-"""An untrained generator gives its draft back at this confidence."""
-
 
 def generator(width: int, planes: int, seed: int = 0) -> Network:
-    """Logits of the layer. Height and width are multiples of 16."""
-    seeds = count(seed)
-    inputs = x = keras.Input((None, None, 1 + planes))
-    skips = []
-    for channels in (width, 2 * width, 4 * width, 4 * width):
-        x = layers.LeakyReLU(0.2)(layers.Conv2D(channels, 4, 2, "same", **_start(next(seeds)))(x))
-        skips.append(x)
-    for skip in skips[-2::-1]:
-        up = layers.Conv2DTranspose(skip.shape[-1], 4, 2, "same", activation="relu", **_start(next(seeds)))
-        x = layers.Concatenate()([up(x), skip])
-    x = layers.Conv2D(width, 3, padding="same", activation="relu", **_start(next(seeds)))(x)
-    change = layers.Conv2DTranspose(planes, 4, 2, "same", kernel_initializer="zeros")(x)
-    # A colouring's draft is often wrong by whole areas, so it is trusted less.
-    trust = 1 if planes == 1 else 0.25
-    return keras.Model(inputs, DRAFT_LOGIT * (change + trust * (2 * inputs[..., 1:] - 1)))
+    """`unet`, whose last block starts at 0."""
+    kernels = [*(keras.initializers.HeUniform(seed + number) for number in range(8)), "zeros"]
+    return network_of(unet.logits, unet.shapes(width, planes), kernels)
 
 
 def discriminator(planes: int, seed: int = 0) -> Network:
@@ -62,9 +47,8 @@ def trainer(width: int, planes: int, reconstruction: float, seed: int) -> Traine
 
 
 def painter(network: Network) -> Callable[[Array], Array]:
-    """From one (H, W, 1 + planes) input to (H, W, planes) coverage."""
-    call = inference(keras.Model(network.input, ops.sigmoid(network.output)))
-    return lambda inputs: call(inputs[None])[0]
+    """As `unet.painter`, with the network's weights as they are at each call."""
+    return lambda inputs: unet.painter(network.get_weights())(inputs)
 
 
 def _start(seed: int) -> dict[str, object]:

@@ -21,6 +21,9 @@ from parade.pipelines.jobs.pool import AGAIN, IDLE_SECONDS, Parcel, Pool, Worker
 ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OPENCV_FOR_THREADS_NUM": "1",
+    # Or glibc hands each large array back to the system, and the next one waits for fresh pages.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**26),
     # loky takes a worker that grows by 300 MB for leaking, and one large picture does that.
     "LOKY_MAX_MEMORY_LEAK_SIZE": "8e9",
 }

@@ -19,8 +19,8 @@ class DrawSettings(VarySettings):
 
     novelty: float = 0.5
     """From 0, the layouts of the artist's own drawings, to 1, new ones throughout."""
-    best_of: int = 3
-    """How many drafts of each layer the generator chooses from. 1 is fastest, and the most varied."""
+    best_of: int = 2
+    """How many drafts of each layer its critic chooses from. 1 is fastest, and the most varied."""
     reroll: tuple[str, ...] = ()
     """Layers to draw again while the rest stay: `spots`, then `spots:2` for yet another."""
     first: int = 0

@@ -8,7 +8,8 @@ from scipy.spatial.distance import cdist
 from skimage.morphology import skeletonize
 
 from parade.ink.colouring import nearest_colour, spread_labels
-from parade.ink.nearby import nearest_within, pairs_within
+from parade.ink.layer import Pen, Strokes
+from parade.ink.nearby import nearest_on, nearest_within, pairs_within
 from parade.ink.picture import FAINT, as_ink, difference, ink_of, marks_of, off_paper
 from parade.ink.thinning import thinned
 
@@ -68,3 +69,20 @@ def test_labels_spread_from_the_nearest_known_pixel():
     places = np.dstack(np.indices(known.shape))
     travelled = np.linalg.norm(spread_labels(places, known) - places, axis=2)
     assert travelled == pytest.approx(distance_transform_edt(~known), abs=0.3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_closest_place_on_some_lines_is_that_of_a_search_along_all_of_them(seed):
+    rng = np.random.default_rng(seed)
+    paths = [rng.uniform(0, 100, 2) + rng.normal(0, 4, (n, 2)).cumsum(0) for n in rng.integers(2, 90, 6)]
+    lines, points = Strokes.of(paths, Pen(1)), rng.uniform(-30, 130, (200, 2))
+    distances, feet, rows = nearest_on(points, lines.points, lines.ids)
+    dense = lines.subdivided(0.02)
+    apart = cdist(points, dense.points)
+    assert np.abs(distances - apart.min(1)).max() < 0.011
+    assert np.allclose(np.linalg.norm(feet - points, axis=1), distances, atol=1e-3)
+    assert (lines.ids[rows] == dense.ids[apart.argmin(1)]).all()
+
+
+def test_with_no_lines_all_is_infinitely_far():
+    assert np.isinf(nearest_on(np.zeros((3, 2)), Strokes().points, Strokes().ids)[0]).all()

@@ -1,7 +1,10 @@
 import numpy as np
+import pytest
 from scipy import ndimage
+from threadpoolctl import threadpool_limits
 
 from parade.models import pix2pix
+from parade.models.backend import keras
 
 
 def test_starts_from_its_draft_and_learns_what_the_draft_gets_wrong():
@@ -18,3 +21,18 @@ def test_starts_from_its_draft_and_learns_what_the_draft_gets_wrong():
     losses = [trainer.step(*batch(), 3e-3) for _ in range(200)]
     assert ((paint(inputs[0]) > 0.5) != targets[0]).mean() < 0.03 < (inputs[0].min(-1)).mean()
     assert min(judge for _, judge in losses) < 0.9 * losses[0][1]
+
+
+@pytest.mark.parametrize("planes", [1, 3])
+def test_numpy_draws_what_keras_does_on_any_number_of_threads(planes):
+    rng, network = np.random.default_rng(0), pix2pix.generator(16, planes)
+    network.set_weights([w + rng.normal(0, 0.02, w.shape) for w in network.get_weights()])
+    inputs, paint = rng.random((144, 80, 1 + planes), np.float32), pix2pix.painter(network)
+    expected = keras.ops.convert_to_numpy(keras.ops.sigmoid(network(inputs[None])))[0]
+    results = []
+    for threads in (1, 3):
+        with threadpool_limits(threads):
+            results.append(paint(inputs))
+    assert expected.std() > 0.1
+    assert np.abs(results[0] - expected).max() < 1e-4
+    assert np.array_equal(*results)

@@ -6,9 +6,11 @@ from scipy import ndimage
 import parade
 from parade import Drawing, ParadeError
 from parade.augment.draft import Draft, drafts
+from parade.augment.patches import patches_of
 from parade.augment.warp import Linear
 from parade.ink.render import render
-from parade.pipelines.chain import QuickChain
+from parade.models.critic import strangeness
+from parade.pipelines.chain import PATCHES, QuickChain
 
 BODY, CREST, SPOTS = beetle(7)
 
@@ -115,21 +117,31 @@ def test_an_expression_shapes_the_sketch(model):
     assert height_to_width(finish(model, BODY, expression="tall").picture) > 1.15 * height_to_width(SPOTS)
 
 
-def test_of_several_drafts_the_one_that_the_generator_changes_least_is_drawn(model):
-    def drawn(spared, best_of):
-        seen = []
+def test_of_several_drafts_the_one_that_the_critic_finds_least_strange_is_drawn(model):
+    def drawn(liked, best_of):
+        def critic(patches):
+            return np.where(np.arange(len(patches)) // PATCHES == liked, 0.01, 1)
 
-        def painter(planes):
-            seen.append(planes)
-            return planes[..., 1:] * (1 if len(seen) - 1 == spared else 0.8)
-
-        chain, sketch = QuickChain(model.stored.examples, {2: painter}), Drawing("sketch", (CREST,))
-        settings = parade.DrawSettings(best_of=best_of)
+        chain = QuickChain(model.stored.examples, {2: lambda planes: planes[..., 1:]}, {2: critic})
+        sketch, settings = Drawing("sketch", (CREST,)), parade.DrawSettings(best_of=best_of)
         layer = chain.add(model._register(sketch, 2, ""), [], 2, np.random.default_rng(0), settings).layer
         return render(layer, sketch.size) > 0.5
 
     alone, first, third = drawn(0, 1), drawn(0, 3), drawn(2, 3)
-    assert (first != alone).sum() < 0.02 * alone.sum() < 0.1 * alone.sum() < (third != alone).sum()
+    assert (first == alone).all()
+    assert (third != alone).sum() > 0.1 * alone.sum()
+
+
+def test_a_trained_critic_prefers_its_own_layer_to_a_squashed_one_and_to_another(model, tmp_path):
+    model.save(tmp_path)
+    stored = parade.Model.load(tmp_path).stored
+    weights, pen = stored.generators[1].critic, stored.examples[0].pen
+    _, crest, spots = stored.examples[0].layers
+    own, squashed, other = (
+        strangeness(weights, patches_of(layer, pen, PATCHES)).mean()
+        for layer in (spots, spots.moved(lambda points: points * np.float32([1.5, 0.6])), crest)
+    )
+    assert 1.2 * own < min(squashed, other)
 
 
 def test_a_warp_that_leaves_no_room_for_a_layer_is_weakened(model, monkeypatch):
