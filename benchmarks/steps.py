@@ -6,10 +6,12 @@ A step is timed as training runs it, with pairs warped meanwhile, and again on o
 import argparse
 import math
 import time
+from types import SimpleNamespace
 
 import numpy as np
 
 import parade
+from parade.models import plain, unet
 from parade.models.backend import compiled, keras
 from parade.pipelines.course import course_of
 from parade.pipelines.loop import Loop
@@ -28,8 +30,26 @@ def multiply_rate(side):
     return 4 * 2 * side**3 / min(times)
 
 
+def unet_operations(weights, shape):
+    counts = []
+
+    def counted(convolution):
+        def call(x, kernel, *rest):
+            y = convolution(x, kernel, *rest)
+            counts.append(2 * min(x[..., 0].size, y[..., 0].size) * kernel.size)
+            return y
+
+        return call
+
+    ops = vars(plain) | {"conv": counted(plain.conv), "conv_transpose": counted(plain.conv_transpose)}
+    unet.logits(np.zeros(shape, np.float32), weights, SimpleNamespace(**ops))
+    return sum(counts)
+
+
 def forward_operations(network, shape):
     """Of its convolutions, for a batch of this shape."""
+    if not network.layers:
+        return unet_operations(network.get_weights(), shape)
     blocks = [b for b in network.layers if isinstance(b, keras.layers.Conv2D | keras.layers.Conv2DTranspose)]
     coarse = [b.output if isinstance(b, keras.layers.Conv2D) else b.input for b in blocks]
     planes = keras.Model(network.input, coarse)(np.zeros((*shape[:3], network.input.shape[-1]), np.float32))

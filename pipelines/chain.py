@@ -116,9 +116,8 @@ class QuickChain:
 def _least_strange(sound: Sequence[Draft], pen: Pen, critic: Critic) -> Draft:
     patches = np.concatenate([patches_of(one.layer, pen, PATCHES) for one in sound])
     strangeness = critic(patches).reshape(len(sound), -1).mean(1)
-    # Plain drafts are easiest to give back, and would always win. So less ink than the first has costs.
-    lengths = np.array([one.layer.strokes.length + 1 for one in sound])
-    return sound[int(np.argmin(strangeness * np.maximum(lengths[0] / lengths, 1) ** 2))]
+    # Plain drafts are the easiest to give back, and would always win. So more ink excuses as much more.
+    return sound[int(np.argmin(strangeness / [one.layer.strokes.length + 1 for one in sound]))]
 
 
 def traced_finely(ink: Array, pen: float, under: Array | None = None) -> Layer:

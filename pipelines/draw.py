@@ -23,7 +23,7 @@ from parade.pipelines.sources import SketchSource, expanded
 from parade.pipelines.vary import SHEET
 from parade.pipelines.workers import Workers
 
-WORTH_A_WORKER = {"quick": 32, "paper": 200}
+WORTH_A_WORKER = {"quick": 20, "paper": 200}
 """So many characters repay the seconds that a process takes to start, and to be sent the model."""
 
 Takes = Callable[[int], tuple[str, int]]
