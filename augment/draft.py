@@ -27,6 +27,8 @@ CHOICES = 4
 """At most this many drawings are tried for one draft."""
 FLAWLESS = 0.7
 """A draft with a smaller flaw is taken without trying the other drawings."""
+BROAD = 1.5
+"""How much it counts against a drawing that its pen was broader, for its size, than the sketch's."""
 ALIKE = 1.5
 """Two layers whose fit costs more than this have too little in common to morph between."""
 
@@ -57,7 +59,11 @@ def drafts(
     """
     facing, habit = [examples[fit.drawing].facing(fit) for fit in fits], _habit(tuple(examples), index)
     drafter = _Drafter(facing, fits, index, habit, ground, pen, rng, novelty)
-    luck = 0.2 * np.array([fit.cost for fit in fits]) ** 2 + 0.5 * drafter.oddness()
+    # Lines that ran together under a broad pen were traced as one, which a finer pen would show.
+    broader = np.log(
+        [max(e.pen.width * abs(fit.similarity) / pen.width, 1) for e, fit in zip(facing, fits, strict=True)]
+    )
+    luck = 0.2 * np.array([fit.cost for fit in fits]) ** 2 + 0.5 * drafter.oddness() + BROAD * broader
     while True:
         order = np.argsort(luck - (0.06 + 0.14 * novelty) * rng.gumbel(size=len(fits))).tolist()
         tried = []
