@@ -116,8 +116,9 @@ class QuickChain:
 def _least_strange(sound: Sequence[Draft], pen: Pen, critic: Critic) -> Draft:
     patches = np.concatenate([patches_of(one.layer, pen, PATCHES) for one in sound])
     strangeness = critic(patches).reshape(len(sound), -1).mean(1)
-    # Plain drafts are the easiest to give back, and would always win. So more ink excuses as much more.
-    return sound[int(np.argmin(strangeness / [one.layer.strokes.length + 1 for one in sound]))]
+    # Plain drafts are the easiest to give back. At this power, the chosen are as rich as drafts usually are.
+    amounts = np.array([one.layer.strokes.length + 1 for one in sound])
+    return sound[int(np.argmin(strangeness / amounts**1.5))]
 
 
 def traced_finely(ink: Array, pen: float, under: Array | None = None) -> Layer:
