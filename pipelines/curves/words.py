@@ -61,8 +61,8 @@ def read_rules(path: str | Path) -> list[Rule]:
         raise ParadeError(f"{path}: there is no such rules file. Check the name.")
     table = read_toml(path)
     try:
-        if table.pop("version", VERSION) != VERSION:
-            raise ParadeError(f"this program reads version {VERSION} of rules. Install a newer one.")
+        if (version := table.pop("version", VERSION)) != VERSION:
+            raise ParadeError(f"its version is {version!r}, and this program reads the number {VERSION}.")
         tables = table.pop("rule", None)
         if (
             table
@@ -71,7 +71,9 @@ def read_rules(path: str | Path) -> list[Rule]:
             or not all(isinstance(t, dict) for t in tables)
         ):
             raise ParadeError("a rules file holds [[rule]] tables and, above them, only a version.")
-        return [_built(one.pop("kind", None), one) for one in tables]
+        if not all("kind" in one for one in tables):
+            raise ParadeError('a [[rule]] has no kind. Add a line such as kind = "waviness".')
+        return [_built(one.pop("kind"), one) for one in tables]
     except ParadeError as error:
         raise ParadeError(f"{path}: {error}") from error
 
