@@ -48,10 +48,15 @@ def warped(path):
     return parade.samples(BEETLES, parade.DatasetSettings(recipe_file=str(path)))[0][-1, ..., 0]
 
 
+def translated(folder):
+    return np.hstack(parade.Translator.load(folder).translate(beetle(7)[0], parade.random_styles(3)))
+
+
 CASES = {
     f"{path.stem}-{give.__name__}": (give, path)
     for pattern, gives in {
         "model-*": (network, drawn),
+        "translator-*": (translated,),
         "origin-*": (drawn_again,),
         "dataset-*": (replayed,),
         "recipe-*": (warped,),

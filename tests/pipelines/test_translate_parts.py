@@ -9,7 +9,7 @@ from parade import Affine
 from parade.pipelines.settings.translate import PRESETS
 from parade.pipelines.translate.domains import domains
 from parade.pipelines.translate.framing import FILL, Framing
-from parade.pipelines.translate.pool import Pool
+from parade.pipelines.translate.pool import Pool, recoloured
 from parade.pipelines.translate.scores import covered, following, frechet, mean_pair_distance, recognised
 from parade.pipelines.translate.train import POSES
 
@@ -40,7 +40,7 @@ def test_a_cut_out_that_fills_its_canvas_is_on_white():
 
 def test_a_batch_is_one_picture_in_many_poses_against_different_real_ones():
     squares = [
-        cv2.circle(np.full((128, 128, 3), 255, np.uint8), (64, 64), 40, (9 * n, 0, 0), -1) for n in range(8)
+        cv2.circle(np.full((128, 128, 3), 255, np.uint8), (64, 64), 40, (6 * n, 0, 0), -1) for n in range(8)
     ]
     plan = PRESETS["quick"]
     pool, rng = Pool(squares, POSES["quick"], plan), np.random.default_rng(0)
@@ -56,6 +56,18 @@ def test_a_rare_colour_is_shown_more_often(rarity, share):
     pool = Pool(squares, Affine(), replace(PRESETS["quick"], size=16, batch=1, rarity=rarity))
     rng = np.random.default_rng(0)
     assert np.mean([pool.views(rng)[0, 8, 8, 2] > 0 for _ in range(300)]) == pytest.approx(share, abs=0.06)
+
+
+def test_a_borrowed_colour_fills_the_main_area_to_its_edge_and_spares_paper_and_features():
+    yellow, green, brown = np.float32([[250, 200, 70], [120, 180, 90], [90, 60, 0]])
+
+    def face(colour):
+        picture = cv2.circle(
+            np.full((64, 64, 3), 255, np.uint8), (32, 32), 24, colour.tolist(), -1, cv2.LINE_AA
+        )
+        return cv2.circle(picture, (24, 24), 4, brown.tolist(), -1)
+
+    assert np.abs(recoloured(face(yellow), WHITE, yellow, green).astype(int) - face(green)).max() <= 3
 
 
 def test_the_bundled_example_holds_its_test_flowers_out_of_both_domains():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
 from numpy.random import Generator
 
 from parade.models.backend import Network, Tensor, keras
@@ -13,6 +14,8 @@ ops = keras.ops
 
 FEATURES = 128
 """The diversity head sees the spread of this many features."""
+TONES = (1.2, 0.6, 0.3, 0.0, -0.4, -0.9)
+"""The greys that a shallow decoder's palette starts from. The first is the same in every style."""
 
 
 def encoder(plan: Plan, rng: Generator) -> Network:
@@ -49,12 +52,20 @@ def decoder(plan: Plan, rng: Generator) -> Network:
         x = Enlarge()(styled(x, x.shape[-1] // 2))
         if finer:
             x = (x + finer[level]) / math.sqrt(2)
-    x = modulated(rng, styled(x), style, 3 if plan.deep else 15, linear=True)
-    if not plan.deep:
-        # Four pixels from each of half size: their common colour, and a part for each alone.
-        x = Enlarge(unfold=True)(0.7 * ops.concatenate([x[..., :3]] * 4, -1) + 0.5 * x[..., 3:])
-    # Nearly clipped, so that clean white paper is easy to hit, and an overshoot still has a gradient.
-    return keras.Model([content, code], 0.9 * ops.clip(x, -1, 1) + 0.1 * x)
+    if plan.deep:
+        return keras.Model([content, code], _bounded(modulated(rng, styled(x), style, 3, linear=True)))
+    # Each pixel chooses among a few colours, and the style mixes those. Fills then come out flat and clean.
+    choices = Enlarge(unfold=True)(modulated(rng, styled(x), style, 4 * len(TONES), linear=True))
+    paper = Block(rng, 3, linear=True)(0 * style)
+    tints = ops.concatenate([paper, Block(rng, 3 * len(TONES) - 3, linear=True)(style)], -1)
+    tints = ops.reshape(tints, (-1, len(TONES), 3))
+    palette = _bounded(0.3 * tints + np.array(TONES, np.float32)[:, None])
+    return keras.Model([content, code], ops.einsum("bhwk,bkc->bhwc", ops.softmax(2 * choices), palette))
+
+
+def _bounded(x: Tensor) -> Tensor:
+    """Nearly clipped, so that clean white paper is easy to hit, and an overshoot still has a gradient."""
+    return 0.95 * ops.clip(x, -1, 1) + 0.05 * x
 
 
 def discriminator(plan: Plan, rng: Generator) -> Network:

@@ -22,7 +22,7 @@ class Plan:
     averaging: float
     """The share of the averaged weights that a step keeps."""
     rarity: float
-    """0 shows every picture equally often. At 1 every main colour is, however few pictures have it."""
+    """Above 0, pictures borrow one another's main colours. At 1 each is shown equally often, however rare."""
     disguise: float
     """The chance that a picture is shifted before a discriminator sees it."""
     noise: float
