@@ -29,19 +29,22 @@ def shown(spent: np.ndarray) -> str:
 
 
 def race(content: Path, painting: Path, size: int) -> None:
-    """The same loss for both. `gatys` runs as by default, except that its last size goes on until it wins."""
+    """The same loss for both, from loaded weights. The plain run has the back end's own convolutions.
+
+    `gatys` runs as by default, except that its last size goes on until it wins.
+    """
     from parade.models.lbfgs import lbfgs
     from parade.models.style import gatys
     from parade.models.style.goal import Judge
     from parade.models.vgg import VGG
-    from parade.pipelines.style.painter import view_of
+    from parade.pipelines.style.painter import GENTLE_STEPS, view_of
     from parade.pipelines.weights import vgg_weights
 
     canvas = Canvas.of(read_picture(content))
     canvas = canvas.at(sized(canvas.size, canvas.area * (size / max(canvas.size)) ** 2))
-    stylist, view = Stylist(painting), view_of(canvas)
+    stylist, view, judge = Stylist(painting), view_of(canvas), Judge(VGG(vgg_weights()))
     painter = stylist.painter
-    began, judge = clocks(), Judge(painter.judge.vgg)
+    began = clocks()
     goal = gatys.goal(judge, view, view, [(view_of(painter.scaled(stylist.styles[0][0], canvas.area)), 1)], 1)
     steps = islice(lbfgs(judge.objective(view, goal, painter.weights), view.pixels, 0.02, 50), 300)
     curve = np.array([losses[0] for _, losses in steps])
@@ -51,9 +54,9 @@ def race(content: Path, painting: Path, size: int) -> None:
     *coarse, (last, usual) = painter.plan(canvas)
     began, first = clocks(), sum(count for _, count in coarse)
     states = painter.coarse_to_fine(canvas, stylist.styles, [*coarse, (last, 300)])
-    for step, state in enumerate(islice(states, first, None), 1):
+    for step, state in enumerate(islice(states, first + GENTLE_STEPS, None), 1 + GENTLE_STEPS):
         spent, loss = clocks() - began, state.losses[0]
-        is_over = loss <= curve[-1] or spent[0] > plain[0] / 2
+        is_over = loss <= curve[-1] or spent[1] > plain[1] / 2
         if is_over or step == usual or step % 10 == 0:
             ratios = "{:.3f} of its CPU time, {:.3f} of its wall time".format(*spent / plain)
             print(
@@ -62,12 +65,6 @@ def race(content: Path, painting: Path, size: int) -> None:
             )
         if is_over:
             break
-
-    slow = Judge(VGG(vgg_weights())).objective(view, goal, painter.weights)
-    slow(view.pixels)
-    began = clocks()
-    list(islice(lbfgs(slow, view.pixels), 5))
-    print(f"300 steps by the back end's own convolutions, from 5: {shown(60 * (clocks() - began))}")
 
 
 def methods(content: Path, painting: Path, settings: StyleSettings, names: list[str], out: Path) -> None:
@@ -87,7 +84,7 @@ def methods(content: Path, painting: Path, settings: StyleSettings, names: list[
             result = stylist(picture)
         spent, painter = clocks() - began, stylist.painter
         if not objective:
-            canvas = content_canvas(picture, settings, content).at(result.shape[1::-1])
+            canvas = content_canvas(picture, result.shape[1::-1], settings, content)
             view, style = view_of(canvas), view_of(painter.scaled(stylist.styles[0][0], canvas.area))
             goal = gatys.goal(painter.judge, view, view, [(style, 1)], 1)
             objective = painter.judge.objective(view, goal, painter.weights)

@@ -10,22 +10,32 @@ from parade.ink.geometry import Array
 
 Objective: TypeAlias = Callable[[Array], tuple[Sequence[float], Array]]
 """From a point to its losses, of which the first is minimised, and that one's gradient."""
+Pairs: TypeAlias = Sequence[tuple[Array, Array]]
+"""The latest moves, each with the change that it made to the gradient."""
+Map: TypeAlias = Callable[[Array], Array]
 
 
 def lbfgs(
-    objective: Objective, start: Array, first_step: float = 0.01, history: int = 20
+    objective: Objective,
+    start: Array,
+    first_step: float = 0.01,
+    history: int = 20,
+    guess: Callable[[Pairs], Map] = lambda pairs: np.asarray,
+    boldness: float = 1,
 ) -> Iterator[tuple[Array, Sequence[float]]]:
     """The best point so far and its losses, after each call of `objective`, without end.
 
     The first move is `first_step` long, as a root mean square. A move that raises the loss is taken back
     and shortened; there is no other line search. It keeps `2 * history` copies of the point.
+    `guess` gives the inverse Hessian, but for a factor, in the directions that the pairs say nothing of.
+    That factor is the usual one, which suits the stiffest direction, times `boldness`.
     """
     point, (losses, gradient) = start, objective(start)
     pairs: deque[tuple[Array, Array]] = deque(maxlen=history)
     reach = 1.0
     while True:
         yield point, losses
-        move = -reach * _newton(gradient, pairs, first_step)
+        move = -reach * _newton(gradient, pairs, first_step, guess(pairs), boldness)
         new_losses, new_gradient = objective(point + move)
         change = new_gradient - gradient
         if _dot(move, change) > 1e-6 * (_dot(move, move) * _dot(change, change)) ** 0.5:
@@ -36,15 +46,16 @@ def lbfgs(
             reach /= 2
 
 
-def _newton(gradient: Array, pairs: Sequence[tuple[Array, Array]], first_step: float) -> Array:
+def _newton(gradient: Array, pairs: Pairs, first_step: float, guess: Map, boldness: float) -> Array:
     """The two-loop recursion: the gradient times the estimate of the inverse Hessian."""
     if not pairs:
-        return gradient * (first_step / ((_dot(gradient, gradient) / gradient.size) ** 0.5 or 1))
+        step = guess(gradient)
+        return step * (first_step / ((_dot(step, step) / step.size) ** 0.5 or 1))
     step, shares = gradient.copy(), []
     for move, change in reversed(pairs):
         shares.append(_dot(move, step) / _dot(move, change))
         step -= shares[-1] * change
-    step *= _dot(*pairs[-1]) / _dot(pairs[-1][1], pairs[-1][1])
+    step = guess(step) * (boldness * _dot(*pairs[-1]) / _dot(pairs[-1][1], guess(pairs[-1][1])))
     for (move, change), share in zip(pairs, reversed(shares), strict=True):
         step += (share - _dot(change, step) / _dot(move, change)) * move
     return step

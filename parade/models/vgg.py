@@ -62,8 +62,13 @@ def _convolution(kernel: Array) -> Callable[[Tensor], Tensor]:
 def gram(features: Tensor) -> Tensor:
     """The mean over positions of each two channels' product: (batch, channels, channels)."""
     _, height, width, count = features.shape
-    flat = ops.reshape(features, (-1, height * width, count))
-    return ops.matmul(ops.swapaxes(flat, 1, 2), flat) / (height * width)
+    return _products(ops.reshape(features, (-1, height * width, count))) / (height * width)
+
+
+@ops.custom_gradient  # type: ignore[untyped-decorator]
+def _products(flat: Tensor) -> Tensor:
+    """Both factors are the same, so the gradient needs one product where a back end would make two."""
+    return ops.einsum("bnc,bnd->bcd", flat, flat), lambda g: ops.matmul(flat, g + ops.swapaxes(g, 1, 2))
 
 
 def relative_error(value: Tensor, target: Tensor) -> Tensor:

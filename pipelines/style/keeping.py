@@ -8,6 +8,7 @@ import numpy as np
 from parade.errors import ParadeError
 from parade.ink.drawing import Drawing
 from parade.ink.figure import WHITE
+from parade.ink.geometry import Size
 from parade.ink.lift import figure_in
 from parade.ink.picture import (
     FAINT,
@@ -29,10 +30,12 @@ LINE = 0.025
 """Dark marks up to this share of the longer side wide count as lines."""
 
 
-def content_canvas(picture: Picture, settings: StyleSettings, label: object) -> Canvas:
-    plain = Canvas.of(picture)
-    mask = figure_mask(plain.rgb, label) if settings.figure_only and channels(picture) < 4 else plain.mask
-    return Canvas(plain.rgb, mask, is_seamless(picture) if settings.seamless is None else settings.seamless)
+def content_canvas(picture: Picture, size: Size, settings: StyleSettings, label: object) -> Canvas:
+    wraps = is_seamless(picture) if settings.seamless is None else settings.seamless
+    canvas = replace(Canvas.of(picture), wraps=wraps).at(min(size, size_of(picture)))
+    if settings.figure_only and channels(picture) < 4:
+        canvas = replace(canvas, mask=figure_mask(canvas.rgb, label))
+    return canvas.at(size)
 
 
 def figure_mask(rgb: Picture, label: object) -> Picture:

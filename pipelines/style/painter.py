@@ -21,6 +21,8 @@ GOALS = {"gatys": gatys.goal, "swap": swap.goal, "adain": adain.goal}
 STEPS = {"gatys": (56, 16), "swap": (30, 20), "adain": (50, 20)}
 """At 256 px square or less, and at 512 px or more."""
 DETAIL_STEPS = 8
+GENTLE_STEPS = 14
+"""A long descent holds the content more firmly for so many steps, since it never mends their damage."""
 COARSEST = 96**2
 WINDOW = 512
 CARTOON_SIZE = 256
@@ -80,31 +82,31 @@ class Painter:
         self, content: Canvas, styles: Styles, plan: list[tuple[Size, int]]
     ) -> Iterator[State]:
         settings, spent, total = self.settings, 0, sum(w * h * steps for (w, h), steps in plan)
-        strength, picture, before = settings.strength, None, content
+        strength, earlier = settings.strength, None
         for number, (size, steps) in enumerate(plan):
             canvas = content.at(size)
-            if picture is None:
-                start = recoloured(canvas, styles, strength)
-            else:
-                # A weak style also takes back some of the content's detail, which the coarser size lacked.
-                start, blurred = (as_pixels(rescaled(p, size, content.wraps)) for p in (picture, before.rgb))
-                start += (1 - strength) * (as_pixels(canvas.rgb) - blurred)
+            start = plain = recoloured(canvas, styles, strength)
+            # Only the change is enlarged, so the content's detail, which a coarser size lacked, is there too.
+            if earlier is not None:
+                start = plain + rescaled(earlier, size, content.wraps)
             # Flat paper has no gradient that tells one place from another.
             noise = np.random.default_rng([settings.seed, number]).standard_normal(start.shape, np.float32)
-            start, view, before = start + 0.004 * strength * noise, view_of(canvas), canvas
+            start, view = start + 0.004 * strength * noise, view_of(canvas)
             blend = [(view_of(self.scaled(style, canvas.area)), share) for style, share in styles]
             goal = GOALS[settings.chosen](
                 self.judge, view, View(start, view.mask, view.wraps), blend, strength
             )
             # A coarse picture has few features to hold its layout, and the finer sizes cannot bring it back.
-            hold = 1.5 ** (len(plan) - 1 - number)
-            weights = Weights(
-                hold * self.weights.content, self.weights.style, strength * self.weights.smoothness
-            )
-            objective = self.judge.objective(view, goal, weights)
-            for pixels, losses in islice(descend(objective, start, view.wraps), steps):
-                picture, spent = as_levels(pixels), spent + canvas.area
-                yield State(picture, spent / total, losses)
+            hold, gentle = 1.5 ** (len(plan) - 1 - number), GENTLE_STEPS * (steps >= 3 * GENTLE_STEPS)
+            for factor, count in ((4 * hold, gentle), (hold, steps - gentle)):
+                weights = Weights(
+                    factor * self.weights.content, self.weights.style, strength * self.weights.smoothness
+                )
+                path = descend(self.judge.objective(view, goal, weights), start, view.wraps)
+                for start, losses in islice(path, count):
+                    spent += canvas.area
+                    yield State(as_levels(start), spent / total, losses)
+            earlier = start - plain
 
     def scaled(self, style: Canvas, area: int) -> Canvas:
         """A style at the size that suits content of this area. It is enlarged only up to the usual size."""

@@ -68,7 +68,7 @@ class Stylist:
             raise ParadeError(
                 f"{label}: it would be {width} by {height} px. Give a larger picture or --size."
             )
-        content = content_canvas(picture, settings, label).at((width, height))
+        content = content_canvas(picture, (width, height), settings, label)
         original = resized(picture, content.size)
         if not self.styles or not settings.strength or not content.mask.any():
             yield Draft(1, content.rgb, content, original, settings)

@@ -92,14 +92,14 @@ def test_kept_colours_and_transparency(stylist):
 def test_figure_only_keeps_the_paper_and_kept_lines_have_no_fringe():
     picture, settings = drawing(), StyleSettings(figure_only=True, keep_lines=True)
     green = np.full_like(picture, (0, 160, 0))
-    result = finished(green, content_canvas(picture, settings, ""), picture, settings)
+    result = finished(green, content_canvas(picture, picture.shape[1::-1], settings, ""), picture, settings)
     radius = np.hypot(*(np.indices((120, 160)) - np.array([60, 80])[:, None, None]))
     assert (result[radius > 47] == 255).all()
     assert (result[radius < 40] == (0, 160, 0)).all()
     assert gap(result[abs(radius - 44) < 0.5], np.array((40, 20, 10))) < 8
     assert result[radius < 44][:, 0].max() < 60
     with pytest.raises(ParadeError, match="no plain paper"):
-        content_canvas(PHOTO, settings, "photo")
+        content_canvas(PHOTO, PHOTO.shape[1::-1], settings, "photo")
 
 
 def test_a_tile_stays_seamless(stylist):

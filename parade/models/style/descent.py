@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy.fft import dctn, fftfreq, idctn, irfftn, rfftfreq, rfftn
+from scipy.ndimage import gaussian_filter
 
 from parade.ink.geometry import Array
-from parade.models.lbfgs import Objective, lbfgs
+from parade.models.lbfgs import Objective, Pairs, lbfgs
 
 HISTORY_BYTES = 200_000_000
 """The most memory that L-BFGS may spend on its past steps."""
+HUE = 0.25
+"""How freely hue moves, beside lightness."""
 
 
 def descend(
@@ -17,26 +20,37 @@ def descend(
 ) -> Iterator[tuple[Array, Sequence[float]]]:
     """The best pixels so far and their losses, after each call of `objective`, without end.
 
-    VGG answers far more strongly to fine changes than to broad ones, which plain descent therefore makes
-    slowly. Descending on a change whose broad waves are amplified halves the steps needed.
+    VGG answers far more strongly to fine changes than to broad ones, to hue than to lightness, and in some
+    places than in others. Plain descent goes only as fast as the touchiest allows, so each gets its own pace.
     """
     amplified = _amplifier(start.shape[0], start.shape[1], wraps)
 
-    def by_change(change: Array) -> tuple[Sequence[float], Array]:
-        losses, gradient = objective(start + amplified(change))
-        return losses, amplified(gradient)
+    def paces(pairs: Pairs) -> Callable[[Array], Array]:
+        calm = _calm([change for _, change in list(pairs)[-6:]], wraps) if pairs else 1
 
-    history = int(np.clip(HISTORY_BYTES // (2 * start.nbytes), 3, 50))
-    for change, losses in lbfgs(by_change, np.zeros_like(start), 0.02, history):
-        yield start + amplified(change), losses
+        def paced(x: Array) -> Array:
+            x = HUE * x + (1 - HUE) * x.mean(2, keepdims=True)
+            return np.asarray(calm * amplified(calm * x))
+
+        return paced
+
+    history = int(np.clip(HISTORY_BYTES // (2 * start.nbytes), 3, 60))
+    return lbfgs(objective, start, 0.005, history, paces, boldness=2)
+
+
+def _calm(changes: Sequence[Array], wraps: bool) -> Array:
+    """Larger where the gradient has lately changed little."""
+    squares = (np.einsum("hwc,hwc->hw", change, change) for change in changes)
+    unrest = sum(square / square.mean() for square in squares) / len(changes)
+    unrest = gaussian_filter(unrest, 6, mode="wrap" if wraps else "reflect")
+    return np.asarray((unrest[..., None] + 0.05) ** -0.3)
 
 
 def _amplifier(height: int, width: int, wraps: bool) -> Callable[[Array], Array]:
-    """A symmetric filter. A tile's waves go around it, or every step would tear its seam."""
+    """A symmetric filter for broad waves. A tile's go around it, or every step would tear its seam."""
     down = fftfreq(height) if wraps else np.arange(height) / (2 * height)
     across = rfftfreq(width) if wraps else np.arange(width) / (2 * width)
-    gain = (np.hypot(down[:, None], across)[..., None] + 0.04) ** -0.65
-    gain = (gain / np.sqrt(np.mean(gain**2))).astype(np.float32)
+    gain = ((np.hypot(down[:, None], across)[..., None] + 0.04) ** -1.5).astype(np.float32)
     if wraps:
         return lambda x: irfftn(rfftn(x, axes=(0, 1)) * gain, (height, width), axes=(0, 1))
     return lambda x: idctn(dctn(x, axes=(0, 1)) * gain, axes=(0, 1))
