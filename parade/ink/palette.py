@@ -8,7 +8,7 @@ import numpy as np
 
 from parade.ink.figure import WHITE, Figure
 from parade.ink.layer import BLACK, Shape
-from parade.ink.picture import Colour
+from parade.ink.picture import LUMA, Colour
 
 CONTRAST = 70
 """Lines show on a fill whose lightness differs from theirs by this many levels."""
@@ -55,7 +55,7 @@ class Palette:
 
 
 def lightness(colour: Colour) -> float:
-    return 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2]
+    return float(LUMA @ colour[:3])
 
 
 def _recoloured(shapes: tuple[Shape, ...], fills: tuple[Colour, ...]) -> tuple[Shape, ...]:

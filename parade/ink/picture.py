@@ -18,6 +18,8 @@ Colour: TypeAlias = tuple[int, int, int]
 
 FAINT = 32
 """Marks within this many levels of their ground are paper grain or compression noise."""
+LUMA = np.array([0.299, 0.587, 0.114])
+"""How much red, green and blue add to lightness."""
 
 
 def size_of(picture: Picture) -> Size:

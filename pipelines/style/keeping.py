@@ -12,6 +12,7 @@ from parade.ink.geometry import Size
 from parade.ink.lift import figure_in
 from parade.ink.picture import (
     FAINT,
+    LUMA,
     Picture,
     brightest,
     channels,
@@ -57,9 +58,7 @@ def grey(canvas: Canvas, like: Canvas | None = None) -> Canvas:
     """Its lightness alone, bent to the mean of the one it is `like`."""
     light = cv2.cvtColor(canvas.rgb, cv2.COLOR_RGB2GRAY)
     if like:
-        own, wanted = (
-            np.clip(c.colours()[0] @ [0.299, 0.587, 0.114] / 255, 0.15, 0.75) for c in (canvas, like)
-        )
+        own, wanted = (np.clip(c.colours()[0] @ LUMA / 255, 0.15, 0.75) for c in (canvas, like))
         light = cv2.LUT(light, as_levels(np.linspace(0, 1, 256) ** (np.log(wanted) / np.log(own))))
     return canvas.showing(widened(light, 3))
 

@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from parade.augment.recipe import Recipe
 from parade.ink.geometry import Array
-from parade.ink.picture import FAINT, Picture, off_paper, paper_of
+from parade.ink.picture import FAINT, LUMA, Picture, off_paper, paper_of
 from parade.models.roses.plan import Plan
 from parade.pipelines.translate.framing import posed
 
@@ -48,8 +48,12 @@ class Pool:
 
 
 def recoloured(square: Picture, paper: Array, old: Array, new: Array) -> Picture:
-    """`old` turned to `new`, and colours near it part of the way. Any as far off as the paper stay."""
-    if np.linalg.norm(new - old) < ALIKE:
+    """`old` turned to `new`, and colours near it part of the way. Any as far off as the paper stay.
+
+    A colour in which the picture's darkest marks would be lost is not taken.
+    """
+    contrast, after = np.array([old, new]) @ LUMA - np.quantile(square[::2, ::2] @ LUMA, 0.01)
+    if np.linalg.norm(new - old) < ALIKE or (contrast > FAINT and after < 0.4 * contrast):
         return square
     gap = square - old
     share = 1 - np.sqrt(np.einsum("hwc,hwc->hw", gap, gap)) / max(float(np.linalg.norm(paper - old)), 1)

@@ -65,9 +65,10 @@ def test_a_borrowed_colour_fills_the_main_area_to_its_edge_and_spares_paper_and_
         picture = cv2.circle(
             np.full((64, 64, 3), 255, np.uint8), (32, 32), 24, colour.tolist(), -1, cv2.LINE_AA
         )
-        return cv2.circle(picture, (24, 24), 4, brown.tolist(), -1)
+        return cv2.circle(picture, (24, 24), 6, brown.tolist(), -1)
 
     assert np.abs(recoloured(face(yellow), WHITE, yellow, green).astype(int) - face(green)).max() <= 3
+    assert np.array_equal(recoloured(face(yellow), WHITE, yellow, brown + 10), face(yellow))
 
 
 def test_the_bundled_example_holds_its_test_flowers_out_of_both_domains():
