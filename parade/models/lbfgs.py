@@ -10,8 +10,8 @@ from parade.ink.geometry import Array
 
 Objective: TypeAlias = Callable[[Array], tuple[Sequence[float], Array]]
 """From a point to its losses, of which the first is minimised, and that one's gradient."""
-Pairs: TypeAlias = Sequence[tuple[Array, Array]]
-"""The latest moves, each with the change that it made to the gradient."""
+Pairs: TypeAlias = Sequence[tuple[Array, Array, float]]
+"""The latest moves, each with the change that it made to the gradient, and the product of the two."""
 Map: TypeAlias = Callable[[Array], Array]
 
 
@@ -31,15 +31,15 @@ def lbfgs(
     That factor is the usual one, which suits the stiffest direction, times `boldness`.
     """
     point, (losses, gradient) = start, objective(start)
-    pairs: deque[tuple[Array, Array]] = deque(maxlen=history)
+    pairs: deque[tuple[Array, Array, float]] = deque(maxlen=history)
     reach = 1.0
     while True:
         yield point, losses
         move = -reach * _newton(gradient, pairs, first_step, guess(pairs), boldness)
         new_losses, new_gradient = objective(point + move)
         change = new_gradient - gradient
-        if _dot(move, change) > 1e-6 * (_dot(move, move) * _dot(change, change)) ** 0.5:
-            pairs.append((move, change))
+        if (product := _dot(move, change)) > 1e-6 * (_dot(move, move) * _dot(change, change)) ** 0.5:
+            pairs.append((move, change, product))
         if new_losses[0] < losses[0]:
             point, losses, gradient, reach = point + move, new_losses, new_gradient, min(1, 4 * reach)
         else:
@@ -52,12 +52,13 @@ def _newton(gradient: Array, pairs: Pairs, first_step: float, guess: Map, boldne
         step = guess(gradient)
         return step * (first_step / ((_dot(step, step) / step.size) ** 0.5 or 1))
     step, shares = gradient.copy(), []
-    for move, change in reversed(pairs):
-        shares.append(_dot(move, step) / _dot(move, change))
+    for move, change, product in reversed(pairs):
+        shares.append(_dot(move, step) / product)
         step -= shares[-1] * change
-    step = guess(step) * (boldness * _dot(*pairs[-1]) / _dot(pairs[-1][1], guess(pairs[-1][1])))
-    for (move, change), share in zip(pairs, reversed(shares), strict=True):
-        step += (share - _dot(change, step) / _dot(move, change)) * move
+    _, change, product = pairs[-1]
+    step = guess(step) * (boldness * product / _dot(change, guess(change)))
+    for (move, change, product), share in zip(pairs, reversed(shares), strict=True):
+        step += (share - _dot(change, step) / product) * move
     return step
 
 

@@ -13,6 +13,7 @@ HISTORY_BYTES = 200_000_000
 """The most memory that L-BFGS may spend on its past steps."""
 HUE = 0.25
 """How freely hue moves, beside lightness."""
+_COLOUR_PACES = (HUE * np.eye(3) + (1 - HUE) / 3).astype(np.float32)
 
 
 def descend(
@@ -26,11 +27,10 @@ def descend(
     amplified = _amplifier(start.shape[0], start.shape[1], wraps)
 
     def paces(pairs: Pairs) -> Callable[[Array], Array]:
-        calm = _calm([change for _, change in list(pairs)[-6:]], wraps) if pairs else 1
+        calm = _calm([change for _, change, _ in list(pairs)[-6:]], wraps) if pairs else 1
 
         def paced(x: Array) -> Array:
-            x = HUE * x + (1 - HUE) * x.mean(2, keepdims=True)
-            return np.asarray(calm * amplified(calm * x))
+            return np.asarray(calm * amplified(calm * (x @ _COLOUR_PACES)))
 
         return paced
 
@@ -40,9 +40,9 @@ def descend(
 
 def _calm(changes: Sequence[Array], wraps: bool) -> Array:
     """Larger where the gradient has lately changed little."""
-    squares = (np.einsum("hwc,hwc->hw", change, change) for change in changes)
-    unrest = sum(square / square.mean() for square in squares) / len(changes)
-    unrest = gaussian_filter(unrest, 6, mode="wrap" if wraps else "reflect")
+    squares = sum(np.square(change) / np.vdot(change, change) for change in changes)
+    unrest = squares @ np.ones(3, np.float32)
+    unrest = gaussian_filter(unrest / unrest.mean(), 6, mode="wrap" if wraps else "reflect", truncate=2.5)
     return np.asarray((unrest[..., None] + 0.05) ** -0.3)
 
 

@@ -43,7 +43,8 @@ Blend: TypeAlias = Sequence[tuple[View, float]]
 
 
 def framed(pixels: Tensor, framing: Framing) -> Tensor:
-    return ops.take(ops.take(pixels, framing["rows"], axis=0), framing["columns"], axis=1)[None]
+    rows = ops.take(pixels, framing["rows"], axis=0)
+    return ops.expand_dims(ops.take(rows, framing["columns"], axis=1), 0)
 
 
 def seen(vgg: VGG, pixels: Tensor, framing: Framing, layers: Sequence[str]) -> tuple[Features, Features]:
