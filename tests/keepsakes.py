@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from doodles import STAGES, beetle, beetle_paths, opened, picture, save
+from doodles import STAGES, beetle, beetle_paths, opened, picture, save, write_narrow_vgg
+from skimage import data
 
 import parade
 from parade.pipelines.manifest import samples_in
@@ -52,11 +53,21 @@ def translated(folder):
     return np.hstack(parade.Translator.load(folder).translate(beetle(7)[0], parade.random_styles(3)))
 
 
+def styled(path):
+    """The file, for the narrow network, has made-up weights: strong, and coarse so that they pack small."""
+    with TemporaryDirectory() as folder:
+        weights = write_narrow_vgg(Path(folder, "narrow.safetensors"))
+        save(painting := Path(folder, "painting.png"), data.coffee()[::8, ::8])
+        settings = parade.StyleSettings(weights=str(weights), decoder=str(path))
+        return parade.Stylist(painting, settings=settings)(data.chelsea()[::6, ::6])
+
+
 CASES = {
     f"{path.stem}-{give.__name__}": (give, path)
     for pattern, gives in {
         "model-*": (network, drawn),
         "translator-*": (translated,),
+        "decoder-*": (styled,),
         "origin-*": (drawn_again,),
         "dataset-*": (replayed,),
         "recipe-*": (warped,),

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 from doodles import opened, share_near
-from keepsakes import CASES, KEPT, network, translated
+from keepsakes import CASES, KEPT, network, styled, translated
 
 from parade.ink.export import origin
 from parade.pipelines import manifest, recipes, stored
+from parade.pipelines.style import stored as decoder
 from parade.pipelines.translate import model as translator
 
 RENEW = "If this change is meant, run: python tests/keepsakes.py"
@@ -16,7 +17,7 @@ def test_a_stored_file_still_gives_what_it_gave(name):
     found, expected = give(path), opened(KEPT / "expected" / f"{name}.png")
     assert found.shape == expected.shape
     # Another processor rounds differently, which may move a traced line by a pixel.
-    if give in (network, translated):
+    if give in (network, styled, translated):
         assert np.abs(found.astype(int) - expected).max() <= 2 and np.ptp(expected) > 100
     else:
         ours, theirs = found < 128, expected < 128
@@ -28,6 +29,7 @@ def test_a_stored_file_still_gives_what_it_gave(name):
     [
         ("model", stored.FORMAT_VERSION),
         ("translator", translator.FORMAT_VERSION),
+        ("decoder", decoder.FORMAT_VERSION),
         ("origin", origin.VERSION),
         ("dataset", manifest.VERSION),
         ("recipe", recipes.VERSION),

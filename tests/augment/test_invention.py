@@ -18,7 +18,7 @@ from parade.ink.picture import blank
 from parade.ink.render import inked
 
 
-def fish(seed, length=170, height=90, face=False):
+def fish(seed, length=170, height=90, face=False, pen=4, tooth=24):
     rng, left, right, top = np.random.default_rng(seed), 200 - length / 2, 200 + length / 2, 200 - height / 2
     body = [
         [
@@ -30,13 +30,13 @@ def fish(seed, length=170, height=90, face=False):
             (left, top),
         ]
     ]
-    teeth = [[(x, top - 24 * (i % 2)) for i, x in enumerate(np.linspace(left + 8, right - 8, 13))]]
+    teeth = [[(x, top - tooth * (i % 2)) for i, x in enumerate(np.linspace(left + 8, right - 8, 13))]]
     places = [(140 + 30 * i + rng.normal(), 200 + 20 * (-1) ** i) for i in range(5)] if face else []
     while len(places) < 6 - face:
         place = rng.uniform((left + 12, top + 19), (right - 19, top + height - 19))
         places += [place] * all(np.hypot(*(place - other)) > 28 for other in places)
     layers = (body, teeth, [oval(x, y, 9, 9) for x, y in places])
-    return Drawing(str(seed), tuple(np.minimum.accumulate([picture(paths, 400) for paths in layers])))
+    return Drawing(str(seed), tuple(np.minimum.accumulate([picture(paths, 400, pen) for paths in layers])))
 
 
 def school(**how):
@@ -67,6 +67,13 @@ def test_a_long_back_gets_more_teeth_and_a_short_one_fewer(examples):
         for size in ((105, 130), (170, 90), (280, 70))
     )
     assert short < usual == 6 < long
+
+
+def test_a_fine_pen_borrows_from_the_drawings_that_had_one():
+    fishes = tuple(fish(seed, pen=pen, tooth=6 * pen) for seed, pen in enumerate((6.5, 4, 6.5, 4)))
+    examples = examples_of(Character("fish", ("body", "teeth", "spots"), fishes))
+    tops = [np.nonzero(p < 128)[0].min() for p in drafted(examples, fish(9), 1, range(10), novelty=0)]
+    assert np.allclose(tops, 155 - 24 - 2, atol=3)
 
 
 def test_a_plump_body_gets_more_spots_all_inside(examples):
