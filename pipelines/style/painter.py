@@ -163,14 +163,16 @@ def view_of(canvas: Canvas) -> View:
     return View(as_pixels(canvas.rgb), as_pixels(canvas.mask), canvas.wraps)
 
 
-def decoder_inputs(content: Canvas, base: Picture, noise: Picture, strength: float) -> dict[str, Array]:
+def decoder_inputs(
+    content: Canvas, base: Picture, noise: Picture, strength: float, rim: int = decoder.RIM
+) -> dict[str, Array]:
     """`base` is the content recoloured, and `noise` one plane of random levels."""
     view = view_of(content)
     framing = view.framing
     planes = {"content": view.pixels, "base": as_pixels(base), "noise": 3 * as_pixels(noise)[..., None] - 1.5}
-    rim = [(0, 0), (decoder.RIM,) * 2, (decoder.RIM,) * 2, (0, 0)]
-    inputs = {name: np.pad(framed(pixels, framing), rim, "symmetric") for name, pixels in planes.items()}
-    return inputs | {"mask": np.pad(framing["mask"], rim), "strength": np.array(strength, np.float32)}
+    pads = [(0, 0), (rim, rim), (rim, rim), (0, 0)]
+    inputs = {name: np.pad(framed(pixels, framing), pads, "symmetric") for name, pixels in planes.items()}
+    return inputs | {"mask": np.pad(framing["mask"], pads), "strength": np.array(strength, np.float32)}
 
 
 def averaged(judge: Judge, canvas: Canvas, kind: str, layers: Sequence[str]) -> Layers:

@@ -112,7 +112,8 @@ def _trained(
         crop = Canvas.of(np.ascontiguousarray(rgb)).at((side, side))
         base = cv2.transform(crop.rgb, colour_change(crop, [(paintings[number], 1)], 1))
         noise = random.integers(256, size=(side, side), dtype=np.uint8)
-        return decoder_inputs(crop, base, noise, 1), measured[number]["moments"], measured[number]["grams"]
+        inputs = decoder_inputs(crop, base, noise, 1, decoder.TRAINING_RIM)
+        return inputs, measured[number]["moments"], measured[number]["grams"]
 
     def learn(batch: Batch, step: int, share: float) -> list[float]:
         return trainer.step(*batch, settings.learning_rate * min((step + 1) / 20, 1, 1.5 * (1 - share)))

@@ -22,8 +22,11 @@ LAYERS = ("relu2_1", "relu3_1")
 JUDGED = STYLE_LAYERS[:4]
 UNITS = 4
 WIDTH = 64
-RIM = 8
-"""Pixels around its input that the decoder sees but does not paint, or it would learn to draw a frame."""
+RIM, TRAINING_RIM = 24, 8
+"""Pixels around a picture that the decoder sees, and that are then cut off.
+
+It learns to draw a frame where the rim ends in training. A wider rim in use takes that frame away.
+"""
 TONE = 15.0
 """The weight of keeping the recoloured content's broad tones."""
 PONDER = 0.0005
@@ -82,7 +85,7 @@ def _doubled(x: Tensor) -> Tensor:
 
 
 class Decoder:
-    """Pictures here are (1, height, width, channels), in multiples of 16. Inputs have a `RIM`."""
+    """Pictures here are (1, height, width, channels), in multiples of 16. Inputs have a rim."""
 
     def __init__(self, vgg: VGG, parameters: Layers) -> None:
         self._vgg, self.parameters = vgg, parameters
@@ -96,7 +99,7 @@ class Decoder:
         `inputs` has the `content`, `base`, `noise`, `mask` and `strength`. `own` is measured if not given.
         """
         picture, budgets, _ = self._paint(self.parameters, dict(inputs), wanted, own or {})
-        return picture, int(np.count_nonzero(budgets))
+        return picture[:, RIM:-RIM, RIM:-RIM], int(np.count_nonzero(budgets))
 
     def gradient(
         self, inputs: Mapping[str, Array], wanted: Layers, grams: Layers
@@ -111,16 +114,17 @@ class Decoder:
             has = own[name] if own else moments(found, mask / (ops.mean(mask) + 1e-12))
             features[name] = adain(found, has, has + strength * (wanted[name] - has))
         change, budgets = decoded(parameters, features, inputs["base"], inputs["noise"])
-        picture, target, rim = inputs["base"] + strength * change, features[LAYERS[1]], RIM // 4
-        return picture[:, RIM:-RIM, RIM:-RIM], budgets, target[:, rim:-rim, rim:-rim]
+        return inputs["base"] + strength * change, budgets, features[LAYERS[1]]
 
     def _losses(self, parameters: Layers, inputs: Any, wanted: Layers, grams: Layers) -> list[Tensor]:
         picture, budgets, target = self._painted(parameters, inputs, wanted, {})
-        found = self._vgg(picture, JUDGED)
+        rim = TRAINING_RIM
+        picture, base = (x[:, rim:-rim, rim:-rim] for x in (picture, inputs["base"]))
+        found, target = self._vgg(picture, JUDGED), target[:, rim // 4 : -rim // 4, rim // 4 : -rim // 4]
         content, style = relative_error(found[LAYERS[1]], target), style_loss(found, grams)
         others = 0.3 * total_variation(picture) + overflow(picture) + PONDER * ops.sum(budgets)
         # VGG hardly sees broad light and shade, so without this the cheapest picture is an even grey.
-        drift = ops.average_pool(picture - inputs["base"][:, RIM:-RIM, RIM:-RIM], 8, 8)
+        drift = ops.average_pool(picture - base, 8, 8)
         others += TONE * ops.mean(drift**2)
         return [0.08 * content + style + others, content, style, ops.sum(budgets)]
 
