@@ -7,8 +7,12 @@ from typing import Any
 from parade.ink.geometry import Array
 from parade.models import plain
 
-DRAFT_LOGIT = 3.0
-"""An untrained generator gives its draft back at this confidence."""
+GAIN = 3.0
+LINE_LOGITS, COLOUR_LOGITS = (-3.0, 3.0), (-4.0, 1.0)
+"""What an untrained generator gives off its draft and on it.
+
+A colouring's draft is often wrong by whole areas, but any one other colour is unlikely.
+"""
 
 
 def shapes(width: int, planes: int) -> list[tuple[int, ...]]:
@@ -32,9 +36,8 @@ def logits(inputs: Any, weights: Sequence[Any], ops: Any) -> Any:
         x = ops.concatenate([ops.relu(ops.conv_transpose(x, weight(), 2, "same") + weight()), skip], -1)
     x = ops.relu(ops.conv(x, weight(), 1, "same") + weight())
     change = ops.conv_transpose(x, weight(), 2, "same") + weight()
-    # A colouring's draft is often wrong by whole areas, so it is trusted less.
-    trust = 1 if change.shape[-1] == 1 else 0.25
-    return DRAFT_LOGIT * (change + trust * (2 * inputs[..., 1:] - 1))
+    off, on = LINE_LOGITS if change.shape[-1] == 1 else COLOUR_LOGITS
+    return GAIN * change + off + (on - off) * inputs[..., 1:]
 
 
 def painter(weights: Sequence[Array]) -> Callable[[Array], Array]:

@@ -23,6 +23,18 @@ def test_starts_from_its_draft_and_learns_what_the_draft_gets_wrong():
     assert min(judge for _, judge in losses) < 0.9 * losses[0][1]
 
 
+def test_a_short_training_of_many_colours_leaves_the_draft_neither_blank_nor_flooded():
+    labels = np.random.default_rng(0).integers(13, size=(8, 4, 4)).repeat(8, 1).repeat(8, 2)
+    inputs = np.eye(13, dtype="f")[labels] * (np.arange(13) > 0).astype("f")
+    trainer = pix2pix.trainer(8, planes=12, reconstruction=100, seed=0)
+    for steps in (0, 30):
+        for _ in range(steps):
+            trainer.step(inputs, inputs[..., 1:], 1e-3)
+        made = pix2pix.painter(trainer.generator)(inputs[0])
+        assert (made[inputs[0, ..., 1:] > 0] > 0.5).mean() > 0.8
+        assert (labels[0] == 0).any() and made.sum(-1)[labels[0] == 0].max() < 0.5
+
+
 @pytest.mark.parametrize("planes", [1, 3])
 def test_numpy_draws_what_keras_does_on_any_number_of_threads(planes):
     rng, network = np.random.default_rng(0), pix2pix.generator(16, planes)
