@@ -13,7 +13,7 @@ _AROUND = np.exp(2j * np.pi * np.arange(8) / 8)
 def siblings(areas: Array, layers: Sequence[Layer], reach: float) -> Iterator[Array]:
     """For each layer, the numbers of the areas of about one size within `reach` of its lines.
 
-    `areas` is a map in which lines are 0.
+    `areas` is a map in which lines are 0. A small area is a chink between lines, unless one stroke rings it.
     """
     sizes = np.bincount(areas[::2, ::2].ravel(), minlength=areas.max() + 1)
     for layer in layers:
@@ -22,7 +22,11 @@ def siblings(areas: Array, layers: Sequence[Layer], reach: float) -> Iterator[Ar
         numbers = numbers[(numbers > 0) & (numbers != areas[0, 0]) & (counts >= len(_AROUND))]
         if len(numbers) > 2:
             relative = sizes[numbers] / max(np.median(sizes[numbers]), 1)
-            yield numbers[(relative > 1 / 4) & (relative < 3)]
+            rings = [
+                path.mean(0) for path in layer.strokes.paths if np.hypot(*path[0] - path[-1]) < reach / 2
+            ]
+            is_ringed = np.isin(numbers, look_up(areas, np.reshape(rings, (-1, 2))))
+            yield numbers[((relative > 1 / 4) | is_ringed) & (relative < 3)]
 
 
 def filled_in(labels: Array, groups: Iterator[Array]) -> Array:

@@ -78,9 +78,12 @@ def test_colour_must_be_in_every_drawing():
 
 
 @pytest.mark.parametrize(("blank", "painted", "wanted"), [(1, True, 5), (1, False, 4), (4, True, 1)])
-def test_a_spot_left_blank_among_coloured_ones_takes_their_colour(blank, painted, wanted):
+@pytest.mark.parametrize("first", [9, 4])
+def test_a_spot_left_blank_among_coloured_ones_takes_their_colour(blank, painted, wanted, first):
     ring = np.exp(2j * np.pi * np.arange(41) / 40)
-    spots = Layer(Strokes.of([as_points(20 + 24j + 30 * n + 9 * ring) for n in range(5)], Pen(3)))
+    spots = Layer(
+        Strokes.of([as_points(20 + 24j + 30 * n + (9 if n else first) * ring) for n in range(5)], Pen(3))
+    )
     planes = np.zeros((48, 160, 1), np.float32)
     for n in range(blank, 5):
         cv2.circle(planes, (20 + 30 * n, 24), 9, 1, cv2.FILLED)
