@@ -1,7 +1,7 @@
 """From a canvas and its styles to a styled picture: coarse to fine, then in windows; or in one pass."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import cv2
@@ -21,6 +21,8 @@ GOALS = {"gatys": gatys.goal, "swap": swap.goal, "adain": adain.goal}
 STEPS = {"gatys": (56, 16), "swap": (30, 20), "adain": (50, 20)}
 """At 256 px square or less, and at 512 px or more."""
 DETAIL_STEPS = 8
+DETAIL_STRENGTH, DETAIL_SMOOTHNESS = 0.3, 30
+"""So few steps can reach all of a painting's fine contrast only as speckle."""
 GENTLE_STEPS = 14
 """A long descent holds the content more firmly for so many steps, since it never mends their damage."""
 COARSEST = 96**2
@@ -122,15 +124,19 @@ class Painter:
         styled = [(self.scaled(style, content.area), share) for style, share in styles]
         grams = mixed([(averaged(self.judge, s, "grams", gatys.SHALLOW), share) for s, share in styled])
         parts, steps = windows(content, WINDOW), max(2, round(self.settings.effort * DETAIL_STEPS))
+        wanted = towards(whole, grams, DETAIL_STRENGTH * strength)
+        weights = replace(self.weights, smoothness=DETAIL_SMOOTHNESS * strength * self.weights.smoothness)
         for number, window in enumerate(parts, 1):
             if (view := view_of(enlarged.part(window))).mask.any():
-                goal = gatys.detail_goal(self.judge, view, whole, towards(whole, grams, strength))
-                objective = self.judge.objective(view, goal, self.weights)
+                goal = gatys.detail_goal(self.judge, view, whole, wanted)
+                objective = self.judge.objective(view, goal, weights)
                 noise = np.random.default_rng([self.settings.seed, number]).normal(
                     0, 0.004, view.pixels.shape
                 )
-                start = as_pixels(picture[window.place]) + strength * noise.astype(np.float32)
-                window.lay(picture, next(islice(descend(objective, start), steps - 1, None))[0])
+                # Not from the picture so far: where windows overlap, the texture would be added twice.
+                start = view.pixels + strength * noise.astype(np.float32)
+                change = next(islice(descend(objective, start), steps - 1, None))[0] - view.pixels
+                window.lay(picture, view.pixels + _texture(change))
             yield State(picture, number / len(parts))
 
     def _decoded(self, network: decoder.Decoder, content: Canvas, styles: Styles) -> Iterator[State]:
@@ -157,6 +163,12 @@ class Painter:
                 picture, network.paint(inputs, wanted, own)[0][0, : len(window.rows), : len(window.columns)]
             )
             yield State(picture, number / len(parts))
+
+
+def _texture(change: Array) -> Array:
+    """Its fine lightness. Each window would move the broad tones its own way, and fine hue is speckle."""
+    light = change.mean(2)
+    return np.asarray(cv2.GaussianBlur(light, (0, 0), 0.6) - cv2.GaussianBlur(light, (0, 0), 3))[..., None]
 
 
 def view_of(canvas: Canvas) -> View:

@@ -130,8 +130,10 @@ def test_a_large_picture_is_never_shown_whole_to_the_network(stylist, monkeypatc
         painter.view_of,
     )
     monkeypatch.setattr(painter, "view_of", lambda canvas: shown.append(canvas.area) or view_of(canvas))
-    result = large(PHOTO)
+    *drafts, result = (draft.picture for draft in large.drafts(PHOTO))
     assert result.shape == (190, 270, 3)
+    painted = resized(drafts[sum(steps for _, steps in large.painter.plan(Canvas.of(result))) - 1], (27, 19))
+    assert gap(resized(result, (27, 19)), painted) < 1.5
     assert max(shown) <= 2 * 128**2
     assert gap(result.mean((0, 1)), STRIPES.mean((0, 1))) < 15
 

@@ -24,7 +24,7 @@ def detail_goal(judge: Judge, window: View, whole: Layers, wanted: Layers) -> Go
     Each window makes the same linear change to its own, so that a calm sky stays calmer than a field.
     """
     own = judge.measure(window, features=SHALLOW[-1:], grams=SHALLOW)
-    changes = {name: transport(whole[name][0], wanted[name][0]) for name in SHALLOW}
+    changes = {name: transport(whole[name][0], wanted[name][0], floor=0.2) for name in SHALLOW}
     return Goal(own["features"], 0.1, grams={k: t @ own["grams"][k] @ t.T for k, t in changes.items()})
 
 
