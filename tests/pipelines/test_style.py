@@ -125,7 +125,7 @@ def test_windows_are_bounded_and_alike_and_put_a_picture_together_again(size, wr
 def test_a_large_picture_is_never_shown_whole_to_the_network(stylist, monkeypatch):
     monkeypatch.setattr(painter, "WINDOW", 128)
     large, shown, view_of = (
-        variant(stylist, STRIPES, size=270, paint_size=128, effort=0.05),
+        variant(stylist, STRIPES, size=270, paint_size=128, effort=0.6),
         [],
         painter.view_of,
     )
