@@ -53,6 +53,7 @@ LARGE = {
     "train 90x1024 --steps 50 -o OUT": "",
     "draw MODEL -n 10 --size 4096 -o OUT": "",
     "draw MODEL -n 500 --size 512 --best-of 1 -o OUT": "",
+    "draw MODEL -n 10000 --size 512 -o OUT": "",
     "wallpaper MODEL -o OUT.png --height 12ft --panel 3": "",
 }
 OTHERS = {
