@@ -18,7 +18,8 @@ def test_a_stored_file_still_gives_what_it_gave(name):
     assert found.shape == expected.shape
     # Another processor rounds differently, which may move a traced line by a pixel.
     if give in (network, styled, translated):
-        assert np.abs(found.astype(int) - expected).max() <= 2 and np.ptp(expected) > 100
+        assert np.abs(found.astype(int) - expected).max() <= 2
+        assert np.ptp(expected) > (200 if give is network else 100)
     else:
         ours, theirs = found < 128, expected < 128
         assert min(share_near(ours, theirs, 1.5), share_near(theirs, ours, 1.5)) > 0.98, RENEW
