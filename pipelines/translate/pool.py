@@ -22,7 +22,8 @@ class Pool:
         self._colours = np.array([_main_colour(square) for square in squares])
         self._papers = np.array([paper_of(square) for square in squares], np.float32)
         alike = KDTree(self._colours).query_ball_point(self._colours, ALIKE, return_length=True)
-        self._chances = alike ** -float(plan.rarity) / (alike ** -float(plan.rarity)).sum()
+        weights = alike ** -float(plan.rarity)
+        self._chances = weights / weights.sum()
 
     def views(self, rng: Generator) -> Array:
         """One picture in a batch of poses."""
@@ -52,8 +53,10 @@ def recoloured(square: Picture, paper: Array, old: Array, new: Array) -> Picture
 
     A colour in which the picture's darkest marks would be lost is not taken.
     """
+    if np.linalg.norm(new - old) < ALIKE:
+        return square
     contrast, after = np.array([old, new]) @ LUMA - np.quantile(square[::2, ::2] @ LUMA, 0.01)
-    if np.linalg.norm(new - old) < ALIKE or (contrast > FAINT and after < 0.4 * contrast):
+    if contrast > FAINT and after < 0.4 * contrast:
         return square
     gap = square - old
     share = 1 - np.sqrt(np.einsum("hwc,hwc->hw", gap, gap)) / max(float(np.linalg.norm(paper - old)), 1)
