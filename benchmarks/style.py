@@ -37,7 +37,7 @@ def race(content: Path, painting: Path, size: int) -> None:
     from parade.models.style import gatys
     from parade.models.style.goal import Judge
     from parade.models.vgg import VGG
-    from parade.pipelines.style.painter import GENTLE_STEPS, view_of
+    from parade.pipelines.style.measures import view_of
     from parade.pipelines.weights import vgg_weights
 
     canvas = Canvas.of(read_picture(content))
@@ -54,7 +54,7 @@ def race(content: Path, painting: Path, size: int) -> None:
     *coarse, (last, usual) = painter.plan(canvas)
     began, first = clocks(), sum(count for _, count in coarse)
     states = painter.coarse_to_fine(canvas, stylist.styles, [*coarse, (last, 300)])
-    for step, state in enumerate(islice(states, first + GENTLE_STEPS, None), 1 + GENTLE_STEPS):
+    for step, state in enumerate(islice(states, first, None), 1):
         spent, loss = clocks() - began, state.losses[0]
         is_over = loss <= curve[-1] or spent[1] > plain[1] / 2
         if is_over or step == usual or step % 10 == 0:
@@ -71,7 +71,7 @@ def methods(content: Path, painting: Path, settings: StyleSettings, names: list[
     """Each result, with its time and the losses of Gatys et al., is kept in `out` for the gallery."""
     from parade.models.style import gatys
     from parade.pipelines.style.keeping import content_canvas
-    from parade.pipelines.style.painter import view_of
+    from parade.pipelines.style.measures import view_of
 
     picture, objective = read_picture(content), None
     for name in names:

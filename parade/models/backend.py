@@ -119,6 +119,35 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *arrays: keras.tree.map_structure(np.asarray, call(*arrays))
 
 
+def is_on_cpu() -> bool:
+    """Whether there is no accelerator."""
+    if keras.backend.backend() == "jax":
+        import jax
+
+        return bool(jax.default_backend() == "cpu")
+    import tensorflow as tf
+
+    return not tf.config.get_visible_devices("GPU")
+
+
+def on_host(function: Callable[..., Array], shape: Sequence[int], *tensors: Tensor) -> Tensor:
+    """A NumPy function as a step in a `compiled` one. It reads its arrays, and gives aligned float32."""
+    if keras.backend.backend() == "jax":
+        import jax
+
+        result = jax.ShapeDtypeStruct(shape, np.float32)
+        return jax.pure_callback(lambda *given: function(*map(np.asarray, given)), result, *tensors)
+    import tensorflow as tf
+
+    # `tf.numpy_function` would copy the arrays in, and `convert_to_tensor` the result out.
+    def call(*given: Tensor) -> Tensor:
+        return tf.experimental.dlpack.from_dlpack(
+            function(*(np.asarray(memoryview(x)) for x in given)).__dlpack__()
+        )
+
+    return tf.ensure_shape(tf.py_function(call, tensors, tf.float32), shape)
+
+
 def value_and_gradient(losses: Losses) -> Callable[..., tuple[list[float], Any]]:
     """Compiled, from the arguments of `losses` to its values and the first's gradient by the first argument.
 

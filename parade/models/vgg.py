@@ -1,13 +1,16 @@
 """VGG as a feature extractor (Simonyan and Zisserman), and the Gram statistics of Gatys et al."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from parade.ink.geometry import Array
-from parade.models.backend import Tensor, keras
-from parade.models.winograd import frozen_convolution
+from parade.models.backend import Tensor, is_on_cpu, keras
+from parade.models.cpu.kernels import TRACE
+from parade.models.cpu.lanes import LANES
+from parade.models.cpu.layers import CpuLayers, Step
 
 Features: TypeAlias = dict[str, Tensor]
 """Activations (batch, height, width, channels) by their layer's name, such as relu3_1."""
@@ -29,34 +32,69 @@ class VGG:
 
     `arrays` holds `conv1_1.kernel` (3, 3, in, out), `conv1_1.bias`, and so on, for any depth and widths.
     `pooling` is `max`, as the network was trained, or `average`, which gives smoother gradients.
-    `fast` gives the same numbers sooner on a CPU, for 400 MB more; it needs a batch of known size.
+    `softness` changes only gradients: see `steepness`.
+    `fast` gives the same numbers sooner on a CPU, for 400 MB more, but only in `compiled` with known shapes.
     """
 
-    def __init__(self, arrays: Mapping[str, Array], pooling: str = "max", fast: bool = False) -> None:
-        self._pool = {"max": ops.max_pool, "average": ops.average_pool}[pooling]
+    def __init__(
+        self, arrays: Mapping[str, Array], pooling: str = "max", softness: float = 0, fast: bool = False
+    ) -> None:
+        names = sorted({key.split(".")[0] for key in arrays})
+        fast = fast and is_on_cpu() and not any(len(arrays[f"{name}.bias"]) % LANES for name in names)
+        self._pooling, self._layers = pooling, CpuLayers() if fast else KerasLayers()
+        self.gram = self._layers.gram
+        steep = partial(steepness, softness=softness) if softness else None
         self._convolutions = {
-            f"relu{name[4:]}": (
-                (frozen_convolution if fast and name < "conv5_2" else _convolution)(arrays[f"{name}.kernel"]),
-                ops.convert_to_tensor(arrays[f"{name}.bias"]),
+            f"relu{name[4:]}": self._layers.convolution(
+                arrays[f"{name}.kernel"], arrays[f"{name}.bias"], steep
             )
-            for name in sorted({key.split(".")[0] for key in arrays})
+            for name in names
         }
 
     def __call__(self, images: Tensor, layers: Sequence[str]) -> Features:
         """`images` is (batch, height, width, 3), RGB from 0 to 1. Nothing deeper than `layers` is run."""
         x, found = (images - IMAGENET_MEAN) / IMAGENET_DEVIATION, {}
-        for name, (convolution, bias) in self._convolutions.items():
+        for name, convolution in self._convolutions.items():
             if name > max(layers):
                 break
             if name.endswith("_1") and stride(name) > 1:
-                x = self._pool(x, 2, 2)
-            found[name] = x = ops.relu(convolution(x) + bias)
+                x = self._layers.pooled(x, self._pooling)
+            found[name] = x = convolution(x)
         return {name: found[name] for name in layers}
 
 
-def _convolution(kernel: Array) -> Callable[[Tensor], Tensor]:
-    tensor = ops.convert_to_tensor(kernel)
-    return lambda x: ops.conv(x, tensor, padding="same")
+def steepness(y: Tensor, softness: float) -> Tensor:
+    """On the way back, ReLU's slope rises from 0 to 1 over `softness` deviations of each channel's input.
+
+    Descent then sees the units that are about to wake or die, and does not stumble on every kink.
+    """
+    sample = y[:, :: max(1, y.shape[1] // 12), :: max(1, y.shape[2] // 12)]
+    return 1 / (softness * ops.std(ops.minimum(sample, sample / TRACE), (0, 1, 2)) + 1e-12)
+
+
+class KerasLayers:
+    """What VGG is made of, on any device."""
+
+    def convolution(self, kernel: Array, bias: Array, steepness: Callable[[Tensor], Tensor] | None) -> Step:
+        """With `padding="same"`, its bias and ReLU."""
+
+        def rectified(x: Tensor) -> Tensor:
+            assert steepness
+            y = ops.maximum(x, TRACE * x)
+            return y, lambda slope: slope * ops.clip(0.5 + x * steepness(y), 0, 1)
+
+        tensor, relu = (
+            ops.convert_to_tensor(kernel),
+            ops.custom_gradient(rectified) if steepness else ops.relu,
+        )
+        return lambda x: relu(ops.conv(x, tensor, padding="same") + bias)
+
+    def pooled(self, x: Tensor, pooling: str) -> Tensor:
+        return {"max": ops.max_pool, "average": ops.average_pool}[pooling](x, 2, 2)
+
+    def gram(self, features: Tensor, weights: Tensor) -> Tensor:
+        """Of one picture, with a weight for each position."""
+        return gram(features * ops.sqrt(weights))
 
 
 def gram(features: Tensor) -> Tensor:

@@ -90,15 +90,34 @@ def with_colours(styled: Picture, content: Picture) -> Picture:
 
 def with_lines(styled: Picture, content: Picture, widest: int) -> Picture:
     """The content's dark lines inked again, in their own colour and without a fringe of the old paper."""
-    light, reach = brightest(content), np.ones((2 * (widest // 2) + 5,) * 2, np.uint8)
-    beside, pen = (
-        cv2.morphologyEx(light, cv2.MORPH_CLOSE, reach),
-        cv2.erode(content, np.ones((5, 5), np.uint8)),
+    return over(styled, *_lines(content, widest))
+
+
+def without_lines(content: Canvas) -> Canvas:
+    """Lines that will be inked again are painted out, or they would use up all the style's contrast."""
+    widest = round(LINE * max(content.size))
+    pad = content.wraps * (2 * widest + 8)
+    rgb = np.pad(content.rgb, [(pad, pad), (pad, pad), (0, 0)], "wrap")
+    cover = cv2.dilate(cv2.add(*[_lines(rgb, widest)[1]] * 2), None)
+    bare = over(rgb, _closed(rgb, widest), cover)
+    return content.showing(
+        np.ascontiguousarray(bare[pad : pad + content.size[1], pad : pad + content.size[0]])
     )
+
+
+def _lines(content: Picture, widest: int) -> tuple[Picture, Picture]:
+    """The pen's colour at each pixel, and how much of it the pen covers."""
+    light, pen = brightest(content), cv2.erode(content, np.ones((5, 5), np.uint8))
+    beside = _closed(light, widest)
     depth = cv2.subtract(beside, brightest(pen))
     cover = cv2.divide(cv2.subtract(beside, light), np.maximum(depth, 1), scale=255)
     is_line = as_levels(np.linspace(-1.5, 6.5, 256))
-    return over(styled, pen, cv2.multiply(cover, cv2.LUT(depth, is_line), scale=1 / 255))
+    return pen, cv2.multiply(cover, cv2.LUT(depth, is_line), scale=1 / 255)
+
+
+def _closed(picture: Picture, widest: int) -> Picture:
+    reach = np.ones((2 * (widest // 2) + 5,) * 2, np.uint8)
+    return np.asarray(cv2.morphologyEx(picture, cv2.MORPH_CLOSE, reach))
 
 
 def over(ground: Picture, paint: Picture, cover: Picture) -> Picture:

@@ -12,7 +12,7 @@ from parade.ink.picture import Picture, resized, size_of
 from parade.pipelines.progress import Report, ignore
 from parade.pipelines.settings.style import USUAL_SIZE, StyleSettings
 from parade.pipelines.style.canvas import Canvas, rescaled, sized
-from parade.pipelines.style.keeping import content_canvas, finished, grey
+from parade.pipelines.style.keeping import content_canvas, finished, grey, without_lines
 from parade.pipelines.style.stored import network_of, read_decoder
 from parade.pipelines.weights import vgg_weights
 
@@ -73,12 +73,11 @@ class Stylist:
         if not self.styles or not settings.strength or not content.mask.any():
             yield Draft(1, content.rgb, content, original, settings)
             return
+        shown = without_lines(content) if settings.keep_lines else content
         # The frames of an animation share the first one's styles, or they would flicker.
         if settings.keep_colours and not self._greys:
-            self._greys = [(grey(style, like=content), share) for style, share in self.styles]
-        for state in self.painter.states(
-            grey(content) if self._greys else content, self._greys or self.styles
-        ):
+            self._greys = [(grey(style, like=shown), share) for style, share in self.styles]
+        for state in self.painter.states(grey(shown) if self._greys else shown, self._greys or self.styles):
             yield Draft(state.done, state.picture, content, original, settings)
 
     @cached_property

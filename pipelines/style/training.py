@@ -6,12 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-import cv2
 import numpy as np
 
 from parade.errors import ParadeError, require_range
 from parade.ink.files import read_picture
-from parade.ink.geometry import Array
 from parade.pipelines.checkpoint import Checkpoint
 from parade.pipelines.loop import Loop
 from parade.pipelines.output import result_files
@@ -26,7 +24,7 @@ if TYPE_CHECKING:
     from parade.models.style.goal import Layers
 
 Paths: TypeAlias = Sequence[str | Path] | str | Path
-Batch: TypeAlias = "tuple[dict[str, Array], Layers, Layers]"
+Batch: TypeAlias = "tuple[Layers, Layers]"
 
 MAX_PICTURES = 2000
 MAX_PAINTINGS = 200
@@ -90,11 +88,12 @@ def _trained(
     from parade.models.style import decoder
     from parade.models.style.goal import Judge
     from parade.models.vgg import VGG
-    from parade.pipelines.style.painter import colour_change, decoder_inputs, view_of
+    from parade.pipelines.style.decoding import Palette
+    from parade.pipelines.style.measures import recoloured, view_of
 
     judge, side = Judge(VGG(arrays, settings.pooling, fast=True)), settings.crop // 16 * 16
-    measured = [
-        judge.measure(view_of(painting), moments=decoder.LAYERS, grams=decoder.JUDGED)
+    palettes = [
+        Palette(judge, painting, AREA)
         for painting in counted(paintings, len(paintings), "Measuring styles", report)
     ]
     trainer = decoder.Trainer(decoder.Decoder(judge.vgg, decoder.untrained(settings.seed, arrays)))
@@ -103,17 +102,16 @@ def _trained(
 
     def batch(step: int) -> Batch:
         random = np.random.default_rng([settings.seed, step])
-        photo, number = photos[random.integers(len(photos))], random.integers(len(paintings))
+        photo, palette = photos[random.integers(len(photos))], palettes[random.integers(len(palettes))]
         # A small crop of a shrunken picture is as varied as a whole one, whose statistics it must take on.
         reach = max(2, round(min(side * random.uniform(1, 2), *photo.size)))
         x, y = (random.integers(length - reach + 1) for length in photo.size)
         box = np.s_[y : y + reach, x : x + reach]
         rgb = photo.rgb[box][:, :: random.choice([1, -1]), random.permutation(3)]
         crop = Canvas.of(np.ascontiguousarray(rgb)).at((side, side))
-        base = cv2.transform(crop.rgb, colour_change(crop, [(paintings[number], 1)], 1))
-        noise = random.integers(256, size=(side, side), dtype=np.uint8)
-        inputs = decoder_inputs(crop, base, noise, 1, decoder.TRAINING_RIM)
-        return inputs, measured[number]["moments"], measured[number]["grams"]
+        pieces = palette.arranged(crop, step).pixels(palette.canvas.rgb, crop.size) / 255
+        base = recoloured(crop, [(palette.canvas, 1)], 1)
+        return decoder.inputs_of(view_of(crop), base, pieces, decoder.TRAINING_RIM), palette.moments
 
     def learn(batch: Batch, step: int, share: float) -> list[float]:
         return trainer.step(*batch, settings.learning_rate * min((step + 1) / 20, 1, 1.5 * (1 - share)))

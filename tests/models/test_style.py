@@ -50,15 +50,12 @@ def test_attention_is_shared_between_equal_matches_and_skips_what_is_masked():
 def test_units_after_the_early_exit_are_not_run():
     parameters = decoder.untrained(0, {"conv2_1.bias": np.zeros(4), "conv3_1.bias": np.zeros(4)})
     parameters["out.kernel"] = noise(*parameters["out.kernel"].shape)
-    inputs = (
-        {"relu2_1": noise(1, 4, 4, 4), "relu3_1": noise(1, 2, 2, 4)},
-        noise(1, 8, 8, 3),
-        noise(1, 8, 8, 1),
-    )
-    usual = np.asarray(decoder.decoded(parameters, *inputs)[1])
+    pictures = {name: noise(1, 8, 8, 3) for name in ("base", "collage", "broad base", "broad collage")}
+    inputs = {"relu2_1": noise(1, 4, 4, 4), "relu3_1": noise(1, 2, 2, 4)}, pictures
+    usual = np.asarray(decoder.decoded(parameters, *inputs)[2])
     assert usual.min() > 0
     parameters["3b.bias"][:] = np.nan
     parameters["0halt.bias"][:], parameters["1halt.bias"][:] = 20, 400
-    change, budgets = decoder.decoded(parameters, *inputs)
+    change, _, budgets = decoder.decoded(parameters, *inputs)
     assert np.allclose(budgets, [1, 0.5, 0, 0])
     assert np.isfinite(change).all()

@@ -6,8 +6,7 @@ from scipy.optimize import rosen, rosen_der
 
 from parade.models.backend import compiled, keras, value_and_gradient
 from parade.models.lbfgs import lbfgs
-from parade.models.vgg import VGG, gram, style_loss
-from parade.models.winograd import frozen_convolution
+from parade.models.vgg import IMAGENET_DEVIATION, IMAGENET_MEAN, VGG, gram, style_loss
 from parade.pipelines.weights import vgg_weights
 
 # Mean, maximum and its place in (height, width, channel) order, from timm's vgg16.tv_in1k in PyTorch.
@@ -48,15 +47,16 @@ def test_pooling(pooling, reduce):
     assert np.allclose(found["relu2_1"], reduce(np.asarray(found["relu1_1"]), (1, 2), keepdims=True))
 
 
-def test_winograd_gives_the_plain_convolution_and_its_gradient():
-    random = np.random.default_rng(0)
-    kernel, x = (random.standard_normal(s, np.float32) for s in ((3, 3, 128, 136), (2, 13, 18, 128)))
-    (fast, fast_slope), (plain, plain_slope) = (
-        value_and_gradient(lambda x, f=f: [keras.ops.sum(keras.ops.sin(f(x) / 50))])(x)
-        for f in (frozen_convolution(kernel), lambda x: keras.ops.conv(x, kernel, padding="same"))
-    )
-    assert fast == pytest.approx(plain, abs=0.01)
-    assert np.allclose(fast_slope, plain_slope, atol=1e-4)
+@pytest.mark.parametrize(("softness", "slopes"), [(0, [0, 0, 1, 1]), (2, [0, 0.4, 0.6, 1])])
+def test_softness_ramps_relus_slope_and_leaves_its_value(softness, slopes):
+    kernel = np.pad(np.float32([[[[1], [0], [0]]]]), [(1, 1), (1, 1), (0, 0), (0, 0)])
+    vgg = VGG({"conv1_1.kernel": kernel, "conv1_1.bias": np.zeros(1, np.float32)}, softness=softness)
+    inputs = np.float32([-7, -1, 1, 7])[None, None, :, None] * np.ones(3, np.float32)  # Their deviation is 5.
+    (total,), slope = value_and_gradient(
+        lambda x: [keras.ops.sum(vgg(x * IMAGENET_DEVIATION + IMAGENET_MEAN, ["relu1_1"])["relu1_1"])]
+    )(inputs)
+    assert total == pytest.approx(8)
+    assert np.allclose(slope[0, 0, :, 0], slopes, atol=1e-5)
 
 
 def test_lbfgs_solves_rosenbrock_and_never_gives_a_worse_point():

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from doodles import write_narrow_vgg
+from keepsakes import KEPT
 from PIL import Image
 from skimage import data
 
@@ -15,9 +16,9 @@ from parade.cli.main import main
 from parade.errors import Stopped
 from parade.ink.files import read_picture, write_png
 from parade.ink.picture import resized
-from parade.pipelines.style import painter
+from parade.pipelines.style import decoding, painter
 from parade.pipelines.style.canvas import Canvas, as_pixels, is_seamless, windows
-from parade.pipelines.style.keeping import content_canvas, finished
+from parade.pipelines.style.keeping import content_canvas, finished, without_lines
 
 PHOTO = resized(data.chelsea(), (47, 33))
 y, x = np.indices((33, 47))
@@ -102,6 +103,30 @@ def test_figure_only_keeps_the_paper_and_kept_lines_have_no_fringe():
         content_canvas(PHOTO, PHOTO.shape[1::-1], settings, "photo")
 
 
+def test_kept_lines_are_hidden_from_the_network(stylist):
+    bare = without_lines(Canvas.of(drawing())).rgb
+    assert bare[..., 0].min() > 200
+    assert np.array_equal(bare[35:85, 55:105], drawing()[35:85, 55:105])
+    ruled = np.full_like(PHOTO, 200)
+    ruled[:, 20:22] = 0
+    keeping = variant(stylist, STRIPES, keep_lines=True, seamless=False)
+    with_line, plain = keeping(ruled), keeping(np.full_like(PHOTO, 200))
+    assert with_line[:, 20:22].max() == 0
+    assert np.array_equal(with_line[:, 22:], plain[:, 22:])
+
+
+def test_a_decoders_print_is_its_small_picture_enlarged_and_a_tile_joins(narrow, monkeypatch):
+    quick = replace(narrow, decoder=str(KEPT / "decoder-1.npz"), paint_size=128, seamless=True)
+    tile = np.uint8(128 + 90 * np.sin(2 * np.pi * (x / 33 + y / 33)[:, :33, None] + np.arange(3)))
+    small, large = (Stylist(data.coffee(), settings=replace(quick, size=size)) for size in (128, 500))
+    whole = large(tile)
+    assert gap(resized(whole, (128, 128)), small(tile)) < 3
+    assert gap(whole, resized(resized(whole, (128, 128)), (500, 500))) > 2
+    assert is_seamless(whole) and is_seamless(small(tile))
+    monkeypatch.setattr(decoding, "STRIP", 9000)
+    assert np.abs(large(tile).astype(int) - whole).max() <= 1
+
+
 def test_a_tile_stays_seamless(stylist):
     tile = np.uint8(128 + 90 * np.sin(2 * np.pi * (x / 47 + y / 33)[..., None] + np.arange(3)))
     assert is_seamless(tile)
@@ -173,7 +198,7 @@ def test_a_decoder_learns_resumes_and_styles_folders_and_animations(files, narro
             losses.append(losses[-1])
             raise KeyboardInterrupt
         losses.append(step(trainer, *batch)[0])
-        seen.append((trainer.decoder, batch[:3]))
+        seen.append((trainer.decoder, batch[:2]))
         return losses[-1:]
 
     monkeypatch.setattr(Trainer, "step", watched)
@@ -201,7 +226,8 @@ def test_a_decoder_learns_resumes_and_styles_folders_and_animations(files, narro
     images[0].save(tmp_path / "in.gif", save_all=True, append_images=images[1:], duration=200)
     with Image.open(parade.style(tmp_path / "in.gif", training[2], tmp_path / "o.gif", quick)[0]) as film:
         assert (film.n_frames, film.info["duration"]) == (3, 200)
-        assert gap(np.array(film.convert("RGB")), first) < 8
+        still = Stylist(STRIPES, settings=quick)(np.array(Image.open(tmp_path / "in.gif").convert("RGB")))
+        assert gap(np.array(film.convert("RGB")), still) < 4
     for changes, message in (
         ({"pooling": "average"}, "max pooling"),
         ({"decoder": str(training[0])}, "not a"),

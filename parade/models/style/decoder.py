@@ -1,20 +1,21 @@
 """A small residual network from AdaIN's features to a picture, which can stop early in its residual block.
 
+It says, place by place, how much to take of the recoloured content and of a collage, and what to add.
 The early exit is adaptive computation time (Graves; Figurnov et al.). Each unit spends some of a budget
 of 1, and its change is scaled by what was left; once nothing is left, the other units are not run.
 """
 
-from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from parade.ink.geometry import Array
 from parade.models.backend import Tensor, assign, compiled, keras, value_and_gradient, values_of
 from parade.models.style.adain import adain
-from parade.models.style.goal import Layers, moments, overflow, total_variation
-from parade.models.vgg import STYLE_LAYERS, VGG, Features, relative_error, style_loss
+from parade.models.style.collage import blurred
+from parade.models.style.goal import Layers, moments, overflow
+from parade.models.style.view import View
+from parade.models.vgg import STYLE_LAYERS, VGG, Features, gram, relative_error, stride, style_loss
 
 ops = keras.ops
 
@@ -27,21 +28,21 @@ RIM, TRAINING_RIM = 24, 8
 
 It learns to draw a frame where the rim ends in training. A wider rim in use takes that frame away.
 """
-TONE = 15.0
-"""The weight of keeping the recoloured content's broad tones."""
-PONDER = 0.0005
+CONTENT, TONE = 0.22, 1.0
+"""The weights of keeping the content's features and its broad tones."""
+PONDER = 0.0001
 """The loss for running a unit in full."""
 
 
 def untrained(seed: int, arrays: Layers) -> Layers:
-    """Parameters that hand back the recoloured picture unchanged. `arrays` are VGG's weights."""
+    """Parameters that mix content and collage alike everywhere. `arrays` are VGG's weights."""
     half, channels = WIDTH // 2, [len(arrays[f"conv{name[4:]}.bias"]) for name in LAYERS]
     shapes = {
-        "deep": (1, channels[1] + 1, WIDTH),
+        "deep": (1, channels[1] + 3, WIDTH),
         "up": (1, WIDTH, half),
         "skip": (1, channels[0], half),
     }
-    shapes |= {"join": (3, half + 4, half), "fine": (3, half, half), "out": (3, half, 3)}
+    shapes |= {"join": (3, half + 6, half), "fine": (3, half, half), "out": (3, half, 6)}
     for unit in range(UNITS):
         shapes |= {f"{unit}a": (3, WIDTH, WIDTH), f"{unit}b": (3, WIDTH, WIDTH), f"{unit}halt": (1, WIDTH, 1)}
     random, parameters = np.random.default_rng(seed), {}
@@ -54,11 +55,22 @@ def untrained(seed: int, arrays: Layers) -> Layers:
     return {name: values.astype(np.float32) for name, values in parameters.items()}
 
 
-def decoded(parameters: Layers, features: Features, base: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
-    """The change to make to `base`, and the budget that was left for each unit.
+def inputs_of(content: View, base: Array, collage: Array, rim: int = RIM) -> Layers:
+    """Each (1, height, width, channels), with a rim. `base` is the content in the style's colours."""
+    pads = [*((rim, rim + -side % 4) for side in content.mask.shape), (0, 0)]
+    planes = {"content": content.pixels, "base": base, "collage": collage}
+    planes = {name: np.pad(x, pads, "wrap" if content.wraps else "symmetric") for name, x in planes.items()}
+    planes |= {f"broad {name}": blurred(planes[name], 2.5) for name in ("base", "collage")}
+    return {name: x[None] for name, x in (planes | {"mask": np.pad(content.mask[..., None], pads)}).items()}
 
-    `base` is the content in the style's colours; `noise`, one plane of it, seeds texture where that is flat.
-    """
+
+def composed(offset: Tensor, shares: Tensor, base: Tensor, collage: Tensor) -> Tensor:
+    """The picture. Since the maps are smooth, they can be enlarged, and all detail comes at full size."""
+    return offset + shares[..., :1] * base + shares[..., 1:] * collage
+
+
+def decoded(parameters: Layers, features: Features, inputs: Layers) -> tuple[Tensor, Tensor, Tensor]:
+    """The `offset` and `shares` that `composed` takes, and the budget that was left for each unit."""
 
     def layer(name: str, x: Tensor) -> Tensor:
         return ops.conv(x, parameters[f"{name}.kernel"], padding="same") + parameters[f"{name}.bias"]
@@ -66,7 +78,10 @@ def decoded(parameters: Layers, features: Features, base: Tensor, noise: Tensor)
     def unit(number: int, x: Tensor, left: Tensor) -> Tensor:
         return x + left * layer(f"{number}b", ops.relu(layer(f"{number}a", ops.relu(x))))
 
-    x = layer("deep", ops.concatenate([features[LAYERS[1]] / 4, 8 * ops.average_pool(noise, 4, 4)], -1))
+    base, collage = inputs["base"], inputs["collage"]
+    x = layer(
+        "deep", ops.concatenate([features[LAYERS[1]] / 4, 4 * ops.average_pool(collage - base, 4, 4)], -1)
+    )
     left, budgets = ops.ones(()), []
     for number in range(UNITS):
         budgets.append(left)
@@ -74,9 +89,13 @@ def decoded(parameters: Layers, features: Features, base: Tensor, noise: Tensor)
         # Halting is learned slowly, or it would shut units off before they have become useful.
         left = ops.relu(left - ops.mean(ops.sigmoid(layer(f"{number}halt", x) / 20 - 1)))
     x = ops.relu(_doubled(layer("up", ops.relu(x))) + layer("skip", features[LAYERS[0]] / 4))
-    plain = 2 * ops.average_pool(ops.concatenate([base - 0.5, noise], -1), 2, 2)
+    plain = 2 * ops.average_pool(ops.concatenate([base, collage], -1) - 0.5, 2, 2)
     x = ops.relu(layer("join", ops.concatenate([x, plain], -1)))
-    return _doubled(layer("out", x + ops.relu(layer("fine", x)))) / 4, ops.stack(budgets)
+    change, gates = ops.split(_doubled(layer("out", x + ops.relu(layer("fine", x)))), 2, -1)
+    fine, tone = 1.5 * ops.sigmoid(gates[..., :2]), ops.sigmoid(gates[..., 2:])
+    broad = inputs["broad base"], inputs["broad collage"]
+    offset = composed(change / 16, ops.concatenate([tone, 1 - tone], -1) - fine, *broad)
+    return offset, fine, ops.stack(budgets)
 
 
 def _doubled(x: Tensor) -> Tensor:
@@ -85,48 +104,42 @@ def _doubled(x: Tensor) -> Tensor:
 
 
 class Decoder:
-    """Pictures here are (1, height, width, channels), in multiples of 16. Inputs have a rim."""
+    """`inputs` are those of `inputs_of`, and `wanted` the style's moments."""
 
     def __init__(self, vgg: VGG, parameters: Layers) -> None:
         self._vgg, self.parameters = vgg, parameters
-        self._paint, self._gradient = compiled(self._painted), value_and_gradient(self._losses)
+        self._maps, self._gradient = compiled(self._decoded), value_and_gradient(self._losses)
 
-    def paint(
-        self, inputs: Mapping[str, Array], wanted: Layers, own: Layers | None = None
-    ) -> tuple[Array, int]:
-        """The picture, and how many units ran. `wanted` and `own` are the style's and content's moments.
+    def maps(self, inputs: Layers, wanted: Layers) -> tuple[Array, Array]:
+        """The `offset` and `shares`, with the rim."""
+        offset, shares, *_ = self._maps(self.parameters, inputs, wanted)
+        return offset[0], shares[0]
 
-        `inputs` has the `content`, `base`, `noise`, `mask` and `strength`. `own` is measured if not given.
-        """
-        picture, budgets, _ = self._paint(self.parameters, dict(inputs), wanted, own or {})
-        return picture[:, RIM:-RIM, RIM:-RIM], int(np.count_nonzero(budgets))
-
-    def gradient(
-        self, inputs: Mapping[str, Array], wanted: Layers, grams: Layers
-    ) -> tuple[list[float], Layers]:
+    def gradient(self, inputs: Layers, wanted: Layers) -> tuple[list[float], Layers]:
         """The total, content and style losses and the units' budget, and the total's gradient."""
-        return self._gradient(self.parameters, dict(inputs), wanted, grams)
+        return self._gradient(self.parameters, inputs, wanted)
 
-    def _painted(self, parameters: Layers, inputs: Any, wanted: Layers, own: Layers) -> tuple[Tensor, ...]:
-        features, strength = self._vgg(inputs["content"], LAYERS), inputs["strength"]
+    def _decoded(self, parameters: Layers, inputs: Layers, wanted: Layers) -> tuple[Tensor, ...]:
+        features = self._vgg(inputs["content"], LAYERS)
         for name, found in features.items():
-            mask = ops.average_pool(inputs["mask"], *[inputs["mask"].shape[1] // found.shape[1]] * 2)
-            has = own[name] if own else moments(found, mask / (ops.mean(mask) + 1e-12))
-            features[name] = adain(found, has, has + strength * (wanted[name] - has))
-        change, budgets = decoded(parameters, features, inputs["base"], inputs["noise"])
-        return inputs["base"] + strength * change, budgets, features[LAYERS[1]]
+            mask = ops.average_pool(inputs["mask"], stride(name), stride(name))
+            features[name] = adain(found, moments(found, mask / (ops.mean(mask) + 1e-12)), wanted[name])
+        return *decoded(parameters, features, inputs), features[LAYERS[1]]
 
-    def _losses(self, parameters: Layers, inputs: Any, wanted: Layers, grams: Layers) -> list[Tensor]:
-        picture, budgets, target = self._painted(parameters, inputs, wanted, {})
-        rim = TRAINING_RIM
-        picture, base = (x[:, rim:-rim, rim:-rim] for x in (picture, inputs["base"]))
+    def _losses(self, parameters: Layers, inputs: Layers, wanted: Layers) -> list[Tensor]:
+        offset, shares, budgets, target = self._decoded(parameters, inputs, wanted)
+        rim, given = TRAINING_RIM, (inputs["base"], inputs["collage"])
+        picture, base, collage = (
+            x[:, rim:-rim, rim:-rim] for x in (composed(offset, shares, *given), *given)
+        )
         found, target = self._vgg(picture, JUDGED), target[:, rim // 4 : -rim // 4, rim // 4 : -rim // 4]
+        # Not the whole painting's Gram matrices, which a small crop can have only as an even grain.
+        grams = {name: gram(features) for name, features in self._vgg(collage, JUDGED).items()}
         content, style = relative_error(found[LAYERS[1]], target), style_loss(found, grams)
-        others = 0.3 * total_variation(picture) + overflow(picture) + PONDER * ops.sum(budgets)
-        # VGG hardly sees broad light and shade, so without this the cheapest picture is an even grey.
-        drift = ops.average_pool(picture - base, 8, 8)
-        others += TONE * ops.mean(drift**2)
-        return [0.08 * content + style + others, content, style, ops.sum(budgets)]
+        # VGG hardly sees broad light and shade.
+        drift = ops.mean(ops.average_pool(picture - base, 4, 4) ** 2)
+        others = TONE * drift + overflow(picture) + PONDER * ops.sum(budgets)
+        return [CONTENT * content + style + others, content, style, ops.sum(budgets)]
 
 
 class Trainer:
@@ -138,8 +151,8 @@ class Trainer:
         self._optimiser = keras.optimizers.Adam(beta_2=0.99)
         self._optimiser.build([self._vector])
 
-    def step(self, inputs: Mapping[str, Array], wanted: Layers, grams: Layers, rate: float) -> list[float]:
-        losses, gradients = self.decoder.gradient(inputs, wanted, grams)
+    def step(self, inputs: Layers, wanted: Layers, rate: float) -> list[float]:
+        losses, gradients = self.decoder.gradient(inputs, wanted)
         gradient = self._joined(gradients)
         self._optimiser.learning_rate = rate
         # Losses differ tenfold between pairs of pictures, and each pair should count alike.

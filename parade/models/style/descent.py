@@ -53,4 +53,4 @@ def _amplifier(height: int, width: int, wraps: bool) -> Callable[[Array], Array]
     gain = ((np.hypot(down[:, None], across)[..., None] + 0.04) ** -1.5).astype(np.float32)
     if wraps:
         return lambda x: irfftn(rfftn(x, axes=(0, 1)) * gain, (height, width), axes=(0, 1))
-    return lambda x: idctn(dctn(x, axes=(0, 1)) * gain, axes=(0, 1))
+    return lambda x: idctn(dctn(x, axes=(0, 1), workers=-1) * gain, axes=(0, 1), workers=-1)

@@ -3,35 +3,28 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count, repeat
 from typing import Any
+
+import numpy as np
 
 from parade.ink.geometry import Array
 from parade.models.backend import Tensor, compiled, keras, value_and_gradient
 from parade.models.lbfgs import Objective
 from parade.models.style.view import Blend, Framing, View, framed, seen
-from parade.models.vgg import VGG, gram, relative_error
+from parade.models.vgg import VGG, relative_error
 
 ops = keras.ops
 
 Layers = dict[str, Array]
 
-
-def weighted_gram(features: Tensor, weights: Tensor) -> Tensor:
-    return gram(features * ops.sqrt(weights))
+FIRMER = 5
 
 
 def moments(features: Tensor, weights: Tensor) -> Tensor:
     """Each channel's mean and standard deviation: (2, channels)."""
     mean = ops.mean(features * weights, (0, 1, 2))
     return ops.stack([mean, ops.sqrt(ops.mean(ops.square(features - mean) * weights, (0, 1, 2)) + 1e-4)])
-
-
-MEASURES: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
-    "features": lambda features, weights: features,
-    "weights": lambda features, weights: weights,
-    "grams": weighted_gram,
-    "moments": moments,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +50,17 @@ class Judge:
 
     def __init__(self, vgg: VGG) -> None:
         self.vgg = vgg
+        self._measures: dict[str, Callable[[Tensor, Tensor], Tensor]] = {
+            "features": lambda features, weights: features,
+            "weights": lambda features, weights: weights,
+            "grams": vgg.gram,
+            "moments": moments,
+        }
         self._measurers: dict[str, Callable[..., dict[str, Layers]]] = {}
         self._gradient = value_and_gradient(self._losses)
 
     def measure(self, view: View, **asked: Sequence[str]) -> dict[str, Layers]:
-        """Any of `MEASURES`, each at its own layers, in one pass: `measure(view, grams=["relu1_1"])`."""
+        """`features`, `weights`, `grams` or `moments`, in one pass: `measure(view, grams=["relu1_1"])`."""
         if str(asked) not in self._measurers:
             self._measurers[str(asked)] = compiled(partial(self._measured, asked))
         return self._measurers[str(asked)](view.pixels, view.framing)
@@ -70,18 +69,30 @@ class Judge:
         """The styles' `grams` or `moments`, mixed."""
         return mixed([(self.measure(view, **{kind: layers})[kind], share) for view, share in styles])
 
-    def objective(self, view: View, goal: Goal, weights: Weights) -> Objective:
-        """From pixels to the total, content, style and total-variation losses, and the total's gradient."""
-        factors = [weights.content * goal.content_weight, weights.style, 0.3 * weights.smoothness]
+    def objective(self, view: View, goal: Goal, weights: Weights, gentle: float = 0) -> Objective:
+        """From pixels to the total, content, style and total-variation losses, and the total's gradient.
+
+        With `gentle`, the content weighs `FIRMER` times more at first, which fades by e in so many calls.
+        """
         targets = {"features": goal.features, "grams": goal.grams, "moments": goal.moments}
         fixed = keras.tree.map_structure(
-            partial(ops.convert_to_tensor, sparse=False), (view.framing, targets, [1.0 * f for f in factors])
+            partial(ops.convert_to_tensor, sparse=False), (view.framing, targets)
         )
-        return lambda pixels: self._gradient(pixels, *fixed)
+        holds = (1 + FIRMER * np.exp(-call / gentle) for call in count()) if gentle else repeat(1)
+
+        def evaluate(pixels: Array) -> tuple[Sequence[float], Array]:
+            factors = (
+                next(holds) * weights.content * goal.content_weight,
+                weights.style,
+                0.3 * weights.smoothness,
+            )
+            return self._gradient(pixels, *fixed, list(np.array(factors, np.float32)))
+
+        return evaluate
 
     def _measured(self, asked: Mapping[str, Sequence[str]], pixels: Tensor, framing: Framing) -> Any:
         found, weights = seen(self.vgg, pixels, framing, [name for names in asked.values() for name in names])
-        return {kind: {n: MEASURES[kind](found[n], weights[n]) for n in asked[kind]} for kind in asked}
+        return {kind: {n: self._measures[kind](found[n], weights[n]) for n in asked[kind]} for kind in asked}
 
     def _losses(self, pixels: Tensor, framing: Framing, targets: Any, factors: Any) -> list[Tensor]:
         found, weights = seen(self.vgg, pixels, framing, [name for kind in targets.values() for name in kind])
@@ -90,7 +101,7 @@ class Judge:
             for name, target in targets["features"].items()
         )
         errors = [
-            relative_error(MEASURES[kind](found[name], weights[name]), target)
+            relative_error(self._measures[kind](found[name], weights[name]), target)
             for kind in ("grams", "moments")
             for name, target in targets[kind].items()
         ]
@@ -99,8 +110,13 @@ class Judge:
 
 
 def total_variation(images: Tensor) -> Tensor:
-    """The mean squared step between neighbouring pixels, down plus across."""
-    return sum(ops.mean(ops.square(ops.diff(images, axis=axis))) for axis in (1, 2))
+    """Of one picture: the mean squared step between neighbouring pixels, down plus across."""
+    # As plain rows, since slicing an array whose last axis is so short takes ten times as long.
+    _, height, width, count = images.shape
+    rows = ops.reshape(images, (height, width * count))
+    return ops.mean(ops.square(rows[1:] - rows[:-1])) + ops.mean(
+        ops.square(rows[:, count:] - rows[:, :-count])
+    )
 
 
 def overflow(pixels: Tensor) -> Tensor:
