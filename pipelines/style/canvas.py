@@ -12,6 +12,8 @@ from parade.ink.picture import Picture, channels, resized, rgb_of, size_of
 
 OVERLAP = 48
 """Neighbouring windows share at least this many pixels."""
+DRIFT = 10
+"""In levels, of a channel's mean or deviation."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,8 @@ class Canvas:
     mask: Picture
     """255 where a pixel counts."""
     wraps: bool = False
+    scene: tuple[Array, Array] | None = None
+    """What `colours` gives instead of its own, so that an animation's frames are recoloured alike."""
 
     @classmethod
     def of(cls, picture: Picture) -> "Canvas":
@@ -35,7 +39,9 @@ class Canvas:
         return int(self.mask.size)
 
     def at(self, size: Size) -> "Canvas":
-        return Canvas(rescaled(self.rgb, size, self.wraps), rescaled(self.mask, size, self.wraps), self.wraps)
+        return replace(
+            self, rgb=rescaled(self.rgb, size, self.wraps), mask=rescaled(self.mask, size, self.wraps)
+        )
 
     def showing(self, rgb: Picture) -> "Canvas":
         return replace(self, rgb=rgb)
@@ -45,9 +51,17 @@ class Canvas:
 
     def colours(self) -> tuple[Array, Array]:
         """The mean and the covariance of RGB, in levels."""
+        if self.scene:
+            return self.scene
         step = max(1, int(self.area**0.5) // 256)
         rgb, mask = self.rgb[::step, ::step].reshape(-1, 3), self.mask[::step, ::step].ravel() + 1e-6
         return np.average(rgb, 0, mask), np.cov(rgb.T, aweights=mask, bias=True)
+
+    def following(self, before: "Canvas") -> "Canvas":
+        """As the next frame: in the same scene, unless its colours have drifted, as at a cut or in a fade."""
+        (mean, spread), (old_mean, old_spread) = self.colours(), before.colours()
+        drift = np.abs([mean - old_mean, np.sqrt(np.diag(spread)) - np.sqrt(np.diag(old_spread))]).max()
+        return replace(self, scene=before.colours()) if drift < DRIFT else self
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,7 +59,7 @@ def style(
     elif suffix in FILMS:
         with result_files([out], force, inputs) as (partial,):
             held, fps = _frames(content, settings.size or USUAL_SIZE)
-            styled = job.pictures(((narrowed(same[0]), content) for same in held), len(held))
+            styled = job.pictures(((narrowed(same[0]), content) for same in held), len(held), is_film=True)
             images = [Image.fromarray(new) for new, same in zip(styled, held, strict=False) for _ in same]
             partial.write_bytes(FILMS[suffix](images, fps, origin))
     elif suffix in STILLS:
@@ -92,12 +92,14 @@ class _Job:
         self.stopped: float | None = None
         """The share that was done at Ctrl-C."""
 
-    def pictures(self, sources: Iterator[tuple[Picture, Path]], count: int) -> Iterator[Picture]:
+    def pictures(
+        self, sources: Iterator[tuple[Picture, Path]], count: int, is_film: bool = False
+    ) -> Iterator[Picture]:
         """Each one styled. After Ctrl-C, the one in hand as far as it got, and no more."""
         number, draft, done = 0, None, 0.0
         try:
             for picture, path in sources:
-                for draft in self._stylist.drafts(picture, path):
+                for draft in self._stylist.drafts(picture, path, is_film):
                     done = (number + draft.done) / count
                     self._report(Progress("Styling", done))
                 if draft:

@@ -54,13 +54,17 @@ class Stylist:
         shares = settings.shares(len(styles))
         self.styles: Sequence[tuple[Canvas, float]] = list(zip(map(_style, styles), shares, strict=True))
         self._greys: Sequence[tuple[Canvas, float]] = []
+        self._frame: Canvas | None = None
 
     def __call__(self, picture: Picture) -> Picture:
         *_, last = (draft for draft in self.drafts(picture) if draft.done >= 1)
         return last.picture
 
-    def drafts(self, picture: Picture, label: object = "content") -> Iterator[Draft]:
-        """After each step; the last is the result. `label` names the picture in errors."""
+    def drafts(self, picture: Picture, label: object = "content", is_frame: bool = False) -> Iterator[Draft]:
+        """After each step; the last is the result. `label` names the picture in errors.
+
+        With `is_frame`, it follows the last picture in an animation, and is recoloured as that was.
+        """
         settings, longer = self.settings, max(size_of(picture))
         scale = (settings.size or min(longer, USUAL_SIZE)) / longer
         width, height = (max(1, round(side * scale)) for side in size_of(picture))
@@ -77,7 +81,9 @@ class Stylist:
         # The frames of an animation share the first one's styles, or they would flicker.
         if settings.keep_colours and not self._greys:
             self._greys = [(grey(style, like=shown), share) for style, share in self.styles]
-        for state in self.painter.states(grey(shown) if self._greys else shown, self._greys or self.styles):
+        shown = grey(shown) if self._greys else shown
+        self._frame = shown.following(self._frame) if is_frame and self._frame else shown
+        for state in self.painter.states(self._frame, self._greys or self.styles):
             yield Draft(state.done, state.picture, content, original, settings)
 
     @cached_property

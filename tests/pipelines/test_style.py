@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from doodles import write_narrow_vgg
 from keepsakes import KEPT
-from PIL import Image
+from PIL import Image, ImageSequence
 from skimage import data
 
 import parade
@@ -125,6 +125,20 @@ def test_a_decoders_print_is_its_small_picture_enlarged_and_a_tile_joins(narrow,
     assert is_seamless(whole) and is_seamless(small(tile))
     monkeypatch.setattr(decoding, "STRIP", 9000)
     assert np.abs(large(tile).astype(int) - whole).max() <= 1
+
+
+def test_what_is_still_in_an_animation_stays_still_and_a_cut_starts_anew(files, narrow, tmp_path):
+    quick, first = replace(narrow, decoder=str(KEPT / "decoder-1.npz")), resized(data.chelsea(), (240, 64))
+    second, cut = first.copy(), first // 3
+    second[20:40, :20] = 0, 90, 255
+    images = [Image.fromarray(frame) for frame in (first, second, cut)]
+    images[0].save(tmp_path / "in.webp", save_all=True, append_images=images[1:], duration=200, lossless=True)
+    write_png(painting := tmp_path / "painting.png", data.coffee()[::3, ::3])
+    with Image.open(parade.style(tmp_path / "in.webp", painting, tmp_path / "o.webp", quick)[0]) as film:
+        one, two, three = (np.array(frame.convert("RGB")) for frame in ImageSequence.Iterator(film))
+    alone = Stylist(painting, settings=quick)
+    assert gap(one[:, 120:], two[:, 120:]) < 1 < 5 < gap(one[:, 120:], alone(second)[:, 120:])
+    assert gap(three, alone(cut)) < 6  # WebP is lossy.
 
 
 def test_a_tile_stays_seamless(stylist):
