@@ -31,7 +31,7 @@ def shown(spent: np.ndarray) -> str:
 def race(content: Path, painting: Path, size: int) -> None:
     """The same loss for both, from loaded weights. The plain run has the back end's own convolutions.
 
-    `gatys` runs as by default, except that its last size goes on until it wins.
+    `gatys` runs as by default, except that its last size is given 300 steps, and stopped when it wins.
     """
     from parade.models.lbfgs import lbfgs
     from parade.models.style import gatys
@@ -46,7 +46,8 @@ def race(content: Path, painting: Path, size: int) -> None:
     painter = stylist.painter
     began = clocks()
     goal = gatys.goal(judge, view, view, [(view_of(painter.scaled(stylist.styles[0][0], canvas.area)), 1)], 1)
-    steps = islice(lbfgs(judge.objective(view, goal, painter.weights), view.pixels, 0.02, 50), 300)
+    objective = judge.objective(view, goal, painter.weights)
+    steps = islice(lbfgs(objective, view.pixels, 0.02, 50), 300)
     curve = np.array([losses[0] for _, losses in steps])
     plain = clocks() - began
     print(f"plain L-BFGS, 300 steps: loss {curve[-1]:.4f}, {shown(plain)}; by 50s {curve[49::50].round(4)}")
@@ -65,6 +66,8 @@ def race(content: Path, painting: Path, size: int) -> None:
             )
         if is_over:
             break
+    saved = objective(view_of(Canvas.of(state.picture)).pixels)[0][0]
+    print(f"its picture, in 8 bits, by the plain run's network: loss {saved:.4f}")
 
 
 def methods(content: Path, painting: Path, settings: StyleSettings, names: list[str], out: Path) -> None:
