@@ -1,11 +1,12 @@
 """Style transfer: `race` against plain L-BFGS, the `methods` side by side, a `decoder`, or a `print`.
 
-DATA has photos/ and paintings/. `decoder` writes OUT/decoder.npz, which `methods` then includes.
+DATA has photos/ and paintings/. `decoder` writes OUT/decoder.npz, which `methods` and `print` include.
 """
 
 import argparse
 import json
 import time
+from collections import deque
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,8 @@ from parade import StyleSettings, Stylist
 from parade.ink.files import read_picture, write_png
 from parade.pipelines.sources import BUNDLE
 from parade.pipelines.style.canvas import Canvas, sized
+
+DRAWINGS = {"giraffe": BUNDLE / "giraffe/4-colour/proud.png", "dragon": max(BUNDLE.glob("dragon/4-*/*.png"))}
 
 
 def clocks() -> np.ndarray:
@@ -73,7 +76,7 @@ def race(content: Path, painting: Path, size: int) -> None:
 def methods(content: Path, painting: Path, settings: StyleSettings, names: list[str], out: Path) -> None:
     """Each result, with its time and the losses of Gatys et al., is kept in `out` for the gallery."""
     from parade.models.style import gatys
-    from parade.pipelines.style.keeping import content_canvas
+    from parade.pipelines.style.keeping import content_canvas, without_lines
     from parade.pipelines.style.measures import view_of
 
     picture, objective = read_picture(content), None
@@ -81,17 +84,19 @@ def methods(content: Path, painting: Path, settings: StyleSettings, names: list[
         choice = {"decoder": str(out / "decoder.npz")} if name == "decoder" else {"method": name}
         began = clocks()
         stylist = Stylist(painting, settings=replace(settings, **choice))
-        result = stylist(picture)
         if name == "decoder":
+            stylist(picture)
             began = clocks()
-            result = stylist(picture)
+        (last,) = deque(stylist.drafts(picture), 1)
+        result = last.picture
         spent, painter = clocks() - began, stylist.painter
         if not objective:
             canvas = content_canvas(picture, result.shape[1::-1], settings, content)
+            canvas = without_lines(canvas) if settings.keep_lines else canvas
             view, style = view_of(canvas), view_of(painter.scaled(stylist.styles[0][0], canvas.area))
             goal = gatys.goal(painter.judge, view, view, [(style, 1)], 1)
             objective = painter.judge.objective(view, goal, painter.weights)
-        losses = objective(view_of(Canvas.of(result)).pixels)[0][1:3]
+        losses = objective(view_of(Canvas.of(last.bare)).pixels)[0][1:3]
         stem = out / f"{content.stem}-{name}"
         write_png(stem.with_suffix(".png"), result)
         stem.with_suffix(".json").write_text(json.dumps({"seconds": spent.tolist(), "losses": losses}))
@@ -102,7 +107,7 @@ def methods(content: Path, painting: Path, settings: StyleSettings, names: list[
 
 
 def decoder(data: Path, steps: int, out: Path) -> None:
-    """The cat, the giraffes and The Scream are left out, to be styled later."""
+    """The cat, the `DRAWINGS` and The Scream are left out, to be styled later."""
     pictures = [
         data / "photos/astronaut.png",
         data / "photos/coffee.png",
@@ -124,13 +129,13 @@ def main() -> None:
     parser.add_argument("data", type=Path, metavar="DATA")
     parser.add_argument("-o", "--out", type=Path, default=Path("styled"))
     parser.add_argument("--size", type=int, default=512)
-    parser.add_argument("--content", default="chelsea", help="a photo's name, or giraffe")
+    parser.add_argument("--content", default="chelsea", help="a photo's name, giraffe or dragon")
     parser.add_argument("--style", default="starry_night")
     parser.add_argument("--only", default="gatys,swap,adain,decoder", help="of the methods")
     parser.add_argument("--steps", type=int, default=600, help="of the decoder")
     options = parser.parse_args()
-    data, out, is_drawing = options.data, options.out, options.content == "giraffe"
-    content = BUNDLE / "giraffe/4-colour/proud.png" if is_drawing else data / f"photos/{options.content}.png"
+    data, out, is_drawing = options.data, options.out, options.content in DRAWINGS
+    content = DRAWINGS.get(options.content, data / f"photos/{options.content}.png")
     painting = data / f"paintings/{options.style}.jpg"
     if options.part == "race":
         race(content, painting, options.size)
@@ -141,7 +146,10 @@ def main() -> None:
     elif options.part == "decoder":
         decoder(data, options.steps, out)
     else:
-        print(timed("style", content, painting, "--size", options.size, "-o", out / "print.png", "--force"))
+        for name, choice in {"print": [], "print-decoder": ["--decoder", out / "decoder.npz"]}.items():
+            if not choice or choice[1].exists():
+                flags = "--size", options.size, *choice, "-o", out / f"{name}.png", "--force"
+                print(name, timed("style", content, painting, *flags))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ WIDTH, CAPTION, NAMES = 384, 24, ("gatys", "swap", "adain", "decoder")
 ROWS = {
     data / "photos/chelsea.png": data / "paintings/starry_night.jpg",
     BUNDLE / "giraffe/4-colour/proud.png": data / "paintings/wave_crop.jpg",
+    max(BUNDLE.glob("dragon/4-*/*.png")): data / "paintings/vg_wheat_field.jpg",
 }
 
 
@@ -27,9 +28,7 @@ def given(content: Path, painting: Path) -> Image.Image:
 
 def result(content: Path, name: str) -> tuple[Image.Image, str]:
     facts = json.loads((out / f"{content.stem}-{name}.json").read_text())
-    caption = "{}: {:.3g} CPU s, content {:.2f}, style {:.3f}".format(
-        name, facts["seconds"][0], *facts["losses"]
-    )
+    caption = "{}: {:.3g} s, content {:.2f}, style {:.3f}".format(name, facts["seconds"][1], *facts["losses"])
     return Image.open(out / f"{content.stem}-{name}.png"), caption
 
 

@@ -28,7 +28,8 @@ class Draft:
     """A picture part of the way, or all the way, to being styled."""
 
     done: float
-    _styled: Picture
+    bare: Picture
+    """As the network left it: at its own size, and with nothing kept."""
     _content: Canvas
     _original: Picture
     _settings: StyleSettings
@@ -36,7 +37,7 @@ class Draft:
     @cached_property
     def picture(self) -> Picture:
         """At the full size, with all that was to be kept. RGBA if the content was."""
-        styled = rescaled(self._styled, self._content.size, self._content.wraps)
+        styled = rescaled(self.bare, self._content.size, self._content.wraps)
         return finished(styled, self._content, self._original, self._settings)
 
 

@@ -31,7 +31,8 @@ class CpuLayers:
     def __init__(self) -> None:
         self._cores = cpu_count()
         self._threads = ThreadPoolExecutor(self._cores)
-        self._spares: Callable[[int], deque[Array]] = lru_cache(20)(lambda size: deque())
+        # One picture's features come in six sizes. Any more that were kept would be an earlier picture's.
+        self._spares: Callable[[int], deque[Array]] = lru_cache(6)(lambda size: deque())
 
     def convolution(self, kernel: Array, bias: Array, steepness: Callable[[Tensor], Tensor] | None) -> Step:
         forward, backward = (self._of_colours if kernel.shape[2] == 3 else self._of_features)(kernel, bias)
