@@ -1,8 +1,6 @@
-"""Pictures on their way to the network: what in them counts, at any size, whole or in windows."""
+"""Pictures on their way to the network: what in them counts, at any size."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
 
 import cv2
 import numpy as np
@@ -10,8 +8,6 @@ import numpy as np
 from parade.ink.geometry import Array, Size
 from parade.ink.picture import Picture, channels, resized, rgb_of, size_of
 
-OVERLAP = 48
-"""Neighbouring windows share at least this many pixels."""
 DRIFT = 10
 """In levels, of a channel's mean or deviation."""
 
@@ -46,9 +42,6 @@ class Canvas:
     def showing(self, rgb: Picture) -> "Canvas":
         return replace(self, rgb=rgb)
 
-    def part(self, window: "Window") -> "Canvas":
-        return Canvas(self.rgb[window.place], self.mask[window.place])
-
     def colours(self) -> tuple[Array, Array]:
         """The mean and the covariance of RGB, in levels."""
         if self.scene:
@@ -62,46 +55,6 @@ class Canvas:
         (mean, spread), (old_mean, old_spread) = self.colours(), before.colours()
         drift = np.abs([mean - old_mean, np.sqrt(np.diag(spread)) - np.sqrt(np.diag(old_spread))]).max()
         return replace(self, scene=before.colours()) if drift < DRIFT else self
-
-
-@dataclass(frozen=True, eq=False)
-class Window:
-    rows: Array
-    columns: Array
-    down: Array
-    """For each row, 1 inside, falling to 0 towards an edge that a neighbour covers."""
-    across: Array
-
-    @property
-    def place(self) -> tuple[Array, ...]:
-        return np.ix_(self.rows, self.columns)
-
-    def lay(self, picture: Picture, pixels: Array) -> None:
-        share = (self.down[:, None] * self.across)[..., None]
-        picture[self.place] = as_levels(as_pixels(picture[self.place]) * (1 - share) + pixels * share)
-
-
-def windows(canvas: Canvas, side: int) -> list[Window]:
-    """Of one size, at most `side` square, to be laid in this order. A tile's go around its edges."""
-    downs, acrosses = (_spans(length, side, canvas.wraps) for length in canvas.mask.shape)
-    return [Window(rows, columns, y, x) for (rows, y), (columns, x) in product(downs, acrosses)]
-
-
-def _spans(length: int, side: int, wraps: bool) -> Iterator[tuple[Array, Array]]:
-    """Each fades in over the one before it, and a tile's last fades out over its first."""
-    if wraps and length < 2 * OVERLAP:
-        yield np.arange(length), np.ones(length, np.float32)
-        return
-    count = max(1 + wraps, -(-(length - OVERLAP * (not wraps)) // (side - OVERLAP)))
-    span = -(-(length + OVERLAP * (count - (not wraps))) // count)
-    ramp = np.clip((np.arange(span, dtype=np.float32) - OVERLAP / 4) / (OVERLAP / 2), 0, 1)
-    starts = np.linspace(0, length, count + 1)[:-1] if wraps else np.linspace(0, length - span, count)
-    for number, start in enumerate(starts.round().astype(int)):
-        shares = ramp if number else np.ones_like(ramp)
-        yield (
-            (start + np.arange(span)) % length,
-            shares * (ramp[::-1] if wraps and number == count - 1 else 1),
-        )
 
 
 def sized(size: Size, area: float) -> Size:

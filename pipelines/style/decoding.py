@@ -12,10 +12,8 @@ from parade.models.style import collage, decoder
 from parade.models.style.goal import Judge, Layers, mixed
 from parade.pipelines.settings.style import MAX_STYLES, StyleSettings
 from parade.pipelines.style.canvas import Canvas, as_levels, as_pixels, sized
-from parade.pipelines.style.measures import Styles, averaged, colour_change, suited, view_of
-
-STRIP = 2**20
-"""Pixels that are made at once."""
+from parade.pipelines.style.enlarging import laid, sharpest, strips
+from parade.pipelines.style.measures import Styles, colour_change, suited, view_of
 
 
 class Palette:
@@ -23,7 +21,7 @@ class Palette:
 
     def __init__(self, judge: Judge, style: Canvas, area: float) -> None:
         self.canvas = suited(style, area)
-        self.moments = averaged(judge, self.canvas, "moments", decoder.LAYERS)
+        self.moments = judge.measure(view_of(self.canvas), moments=decoder.LAYERS)["moments"]
         self._pieces = collage.pieces_of(view_of(self.canvas))
 
     def arranged(self, content: Canvas, seed: int) -> collage.Collage:
@@ -43,28 +41,20 @@ class Decoding:
         moments, cuttings, sharp = [], [], []
         for style, share in styles:
             palette = self._palette(style, small.area * settings.style_scale**2)
-            layout, area = palette.arranged(small, settings.seed), palette.canvas.area
-            larger = style.at(sized(style.size, min(style.area, area * content.area / small.area)))
+            layout = palette.arranged(small, settings.seed)
             moments.append((palette.moments, share))
             cuttings.append((layout, palette.canvas.rgb, share))
-            sharp.append((layout, max(palette.canvas.rgb, larger.rgb, key=np.size), share))
+            sharp.append((layout, sharpest(style, palette.canvas, content.area / small.area).rgb, share))
         colours = colour_change(small, styles, 1)
         base = as_pixels(cv2.transform(small.rgb, colours))
-        inputs = decoder.inputs_of(view_of(small), base, _laid(cuttings, small.size))
+        inputs = decoder.inputs_of(view_of(small), base, laid(cuttings, small.size))
         maps, picture = self._network.maps(inputs, mixed(moments)), content.rgb.copy()
-        for rows in np.array_split(np.arange(len(picture)), -(-content.area // STRIP)):
+        for rows, done in strips(content.size):
             offset, shares = (_enlarged(each, small.size, content.size, rows) for each in maps)
             own, base = as_pixels(picture[rows]), as_pixels(cv2.transform(picture[rows], colours))
-            painted = decoder.composed(offset, shares, base, _laid(sharp, content.size, rows))
+            painted = decoder.composed(offset, shares, base, laid(sharp, content.size, rows))
             picture[rows] = as_levels(own + settings.strength * (painted - own))
-            yield picture, (rows[-1] + 1) / len(picture)
-
-
-def _laid(
-    cuttings: list[tuple[collage.Collage, Picture, float]], size: Size, rows: Array | None = None
-) -> Array:
-    """The mean of the collages, each cut from its painting and weighted by its share."""
-    return np.asarray(sum(np.float32(share / 255) * c.pixels(rgb, size, rows) for c, rgb, share in cuttings))
+            yield picture, done
 
 
 def _enlarged(rimmed: Array, small: Size, size: Size, rows: Array) -> Array:

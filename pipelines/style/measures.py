@@ -1,4 +1,4 @@
-"""A canvas's statistics, and the colours that it takes from its styles."""
+"""A canvas as the network sees it, and the colours that it takes from its styles."""
 
 from collections.abc import Sequence
 
@@ -7,12 +7,9 @@ import numpy as np
 
 from parade.ink.geometry import Array
 from parade.models.style.gatys import transport
-from parade.models.style.goal import Judge, Layers, mixed
 from parade.models.style.view import View
 from parade.pipelines.settings.style import USUAL_SIZE
-from parade.pipelines.style.canvas import Canvas, as_pixels, sized, windows
-
-WINDOW = 512
+from parade.pipelines.style.canvas import Canvas, as_pixels, sized
 
 Styles = Sequence[tuple[Canvas, float]]
 
@@ -24,23 +21,6 @@ def view_of(canvas: Canvas) -> View:
 def suited(style: Canvas, area: float) -> Canvas:
     """A style at that area. It is enlarged only up to the usual size."""
     return style.at(sized(style.size, min(area, max(style.area, USUAL_SIZE**2))))
-
-
-def averaged(judge: Judge, canvas: Canvas, kind: str, layers: Sequence[str]) -> Layers:
-    """The `grams` or `moments` of a picture of any size, from at most 16 of its windows."""
-    if canvas.area <= 2 * WINDOW**2:
-        return judge.measure(view_of(canvas), **{kind: layers})[kind]
-    every = windows(canvas, WINDOW)
-    every = [window for window in every if canvas.mask[window.place].any()] or every
-    parts = [canvas.part(every[n]) for n in np.random.default_rng(0).permutation(len(every))[:16]]
-    sizes = np.array([part.mask.sum() + 1 for part in parts], np.float32)
-    found = [judge.measure(view_of(part), **{kind: layers})[kind] for part in parts]
-    mean = mixed(list(zip(found, sizes / sizes.sum(), strict=True)))
-    if kind == "moments":
-        squares = [{name: (pair**2).sum(0) for name, pair in one.items()} for one in found]
-        for name, square in mixed(list(zip(squares, sizes / sizes.sum(), strict=True))).items():
-            mean[name][1] = np.sqrt(np.maximum(square - mean[name][0] ** 2, 1e-4))
-    return mean
 
 
 def colour_change(content: Canvas, styles: Styles, strength: float) -> Array:

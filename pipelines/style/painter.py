@@ -1,30 +1,27 @@
-"""From a canvas and its styles to a styled picture: coarse to fine, then in windows; or in one pass."""
+"""From a canvas and its styles to a styled picture: coarse to fine, then enlarged; or in one pass."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, starmap
 
-import cv2
 import numpy as np
 
-from parade.ink.geometry import Array, Size
+from parade.ink.geometry import Size
 from parade.ink.picture import Picture
 from parade.models.style import adain, gatys, swap
 from parade.models.style.descent import descend
-from parade.models.style.goal import Judge, Layers, Weights, mixed, towards
+from parade.models.style.goal import Judge, Layers, Weights
 from parade.models.style.view import View
 from parade.models.vgg import VGG
 from parade.pipelines.settings.style import StyleSettings
-from parade.pipelines.style.canvas import Canvas, as_levels, rescaled, sized, windows
+from parade.pipelines.style.canvas import Canvas, as_levels, rescaled, sized
 from parade.pipelines.style.decoding import Decoding
-from parade.pipelines.style.measures import WINDOW, Styles, averaged, recoloured, suited, view_of
+from parade.pipelines.style.enlarging import enlarged
+from parade.pipelines.style.measures import Styles, recoloured, suited, view_of
 
 GOALS = {"gatys": gatys.goal, "swap": swap.goal, "adain": adain.goal}
 STEPS = {"gatys": (32, 44), "swap": (30, 20), "adain": (50, 20)}
 """At 256 px square or less, and at 512 px or more."""
-DETAIL_STEPS = 8
-DETAIL_STRENGTH, DETAIL_SMOOTHNESS = 0.3, 30
-"""So few steps can reach all of a painting's fine contrast only as speckle."""
 SOFTNESS = 0.7
 """Of ReLU's gradient."""
 GENTLE_STEPS = 16
@@ -56,22 +53,14 @@ class Painter:
         if self._decoding:
             yield from starmap(State, self._decoding.pictures(content, styles))
             return
-        plan, whole = self.plan(content), min(content.area, self.settings.paint_size**2)
-        doublings = int(np.ceil(np.log(content.area / whole) / np.log(4)))
-        larger = [sized(content.size, area) for area in np.geomspace(whole, content.area, doublings + 1)[1:]]
-        costs = [
-            sum(width * height * steps for (width, height), steps in plan),
-            *(0.6 * DETAIL_STEPS * self.settings.effort * width * height for width, height in larger),
-        ]
-        picture = content.rgb
-        for number, cost in enumerate(costs):
-            if number:
-                stage = self._detailed(content.at(larger[number - 1]), picture, styles)
-            else:
-                stage = self.coarse_to_fine(content, styles, plan)
-            for state in stage:
-                picture = state.picture
-                yield State(picture, (sum(costs[:number]) + cost * state.done) / sum(costs), state.losses)
+        plan = self.plan(content)
+        share = 1 if plan[-1][0] == content.size else 0.9
+        for state in self.coarse_to_fine(content, styles, plan):
+            yield replace(state, done=share * state.done)
+        if share < 1:
+            painted = content.at(plan[-1][0]).showing(state.picture)
+            for picture, done in enlarged(painted, content, styles, self.settings):
+                yield State(picture, 1 - (1 - share) * (1 - done))
 
     def plan(self, content: Canvas) -> list[tuple[Size, int]]:
         """Each size at which the picture is painted whole, and its steps."""
@@ -112,32 +101,3 @@ class Painter:
     def scaled(self, style: Canvas, area: int) -> Canvas:
         """A style at the size that suits content of this area."""
         return suited(style, area * self.settings.style_scale**2)
-
-    def _detailed(self, content: Canvas, coarse: Picture, styles: Styles) -> Iterator[State]:
-        """The picture enlarged, and given the painting's fine texture one window at a time."""
-        picture, strength = rescaled(coarse, content.size, content.wraps), self.settings.strength
-        enlarged = content.showing(picture.copy())
-        whole = averaged(self.judge, enlarged, "grams", gatys.SHALLOW)
-        styled = [(self.scaled(style, content.area), share) for style, share in styles]
-        grams = mixed([(averaged(self.judge, s, "grams", gatys.SHALLOW), share) for s, share in styled])
-        parts, steps = windows(content, WINDOW), max(2, round(self.settings.effort * DETAIL_STEPS))
-        wanted = towards(whole, grams, DETAIL_STRENGTH * strength)
-        weights = replace(self.weights, smoothness=DETAIL_SMOOTHNESS * strength * self.weights.smoothness)
-        for number, window in enumerate(parts, 1):
-            if (view := view_of(enlarged.part(window))).mask.any():
-                goal = gatys.detail_goal(self.judge, view, whole, wanted)
-                objective = self.judge.objective(view, goal, weights)
-                noise = np.random.default_rng([self.settings.seed, number]).normal(
-                    0, 0.004, view.pixels.shape
-                )
-                # Not from the picture so far: where windows overlap, the texture would be added twice.
-                start = view.pixels + strength * noise.astype(np.float32)
-                change = next(islice(descend(objective, start), steps - 1, None))[0] - view.pixels
-                window.lay(picture, view.pixels + _texture(change))
-            yield State(picture, number / len(parts))
-
-
-def _texture(change: Array) -> Array:
-    """Its fine lightness. Each window would move the broad tones its own way, and fine hue is speckle."""
-    light = change.mean(2)
-    return np.asarray(cv2.GaussianBlur(light, (0, 0), 0.6) - cv2.GaussianBlur(light, (0, 0), 3))[..., None]

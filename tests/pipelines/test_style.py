@@ -16,8 +16,8 @@ from parade.cli.main import main
 from parade.errors import Stopped
 from parade.ink.files import read_picture, write_png
 from parade.ink.picture import resized
-from parade.pipelines.style import decoding, painter
-from parade.pipelines.style.canvas import Canvas, as_pixels, is_seamless, windows
+from parade.pipelines.style import enlarging, painter
+from parade.pipelines.style.canvas import Canvas, is_seamless
 from parade.pipelines.style.keeping import content_canvas, finished, without_lines
 
 PHOTO = resized(data.chelsea(), (47, 33))
@@ -123,7 +123,7 @@ def test_a_decoders_print_is_its_small_picture_enlarged_and_a_tile_joins(narrow,
     assert gap(resized(whole, (128, 128)), small(tile)) < 3
     assert gap(whole, resized(resized(whole, (128, 128)), (500, 500))) > 2
     assert is_seamless(whole) and is_seamless(small(tile))
-    monkeypatch.setattr(decoding, "STRIP", 9000)
+    monkeypatch.setattr(enlarging, "STRIP", 9000)
     assert np.abs(large(tile).astype(int) - whole).max() <= 1
 
 
@@ -149,20 +149,19 @@ def test_a_tile_stays_seamless(stylist):
     assert not is_seamless(variant(stylist, STRIPES, seamless=False)(tile))
 
 
-@pytest.mark.parametrize("wraps", [False, True])
-@pytest.mark.parametrize("size", [(700, 130), (129, 20), (128, 257)])
-def test_windows_are_bounded_and_alike_and_put_a_picture_together_again(size, wraps):
-    picture = resized(data.chelsea(), size)
-    parts, again = windows(replace(Canvas.of(picture), wraps=wraps), 128), np.zeros_like(picture)
-    for window in parts:
-        window.lay(again, as_pixels(picture[window.place]))
-    (shape,) = {(len(window.rows), len(window.columns)) for window in parts}
-    assert max(shape) <= 128
-    assert np.array_equal(again, picture)
+@pytest.mark.parametrize("strength", [1, 0.5])
+def test_a_print_gains_the_paintings_fine_strokes_in_place_of_the_contents(strength):
+    hatched = np.uint8(np.full((400, 400, 3), 128) + 30 * np.cos(np.pi * np.arange(400) / 2)[:, None, None])
+    flat, settings = Canvas.of(np.full((100, 100, 3), 128, np.uint8)), StyleSettings(strength=strength)
+    upright = Canvas.of(hatched.swapaxes(0, 1).copy())
+    *_, (picture, done) = enlarging.enlarged(flat, upright, [(Canvas.of(hatched), 1)], settings)
+    down, across = (np.diff(picture.astype(int), axis=axis).std() for axis in (0, 1))
+    assert done == 1 and abs(picture.mean() - 128) < 1
+    assert down == pytest.approx(30 * strength, rel=0.2)
+    assert across == pytest.approx(30 * (1 - strength), abs=3)
 
 
 def test_a_large_picture_is_never_shown_whole_to_the_network(stylist, monkeypatch):
-    monkeypatch.setattr(painter, "WINDOW", 128)
     large, shown, view_of = (
         variant(stylist, STRIPES, size=270, paint_size=128, effort=0.6),
         [],
@@ -173,7 +172,7 @@ def test_a_large_picture_is_never_shown_whole_to_the_network(stylist, monkeypatc
     assert result.shape == (190, 270, 3)
     painted = resized(drafts[sum(steps for _, steps in large.painter.plan(Canvas.of(result))) - 1], (27, 19))
     assert gap(resized(result, (27, 19)), painted) < 1.5
-    assert max(shown) <= 2 * 128**2
+    assert max(shown) <= 1.01 * 128**2
     assert gap(result.mean((0, 1)), STRIPES.mean((0, 1))) < 15
 
 

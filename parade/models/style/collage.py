@@ -1,6 +1,6 @@
 """A picture laid out in overlapping pieces of a painting, coarse to fine (after Kwatra et al.).
 
-No small network can learn every painter's strokes in minutes. This hands them to the decoder.
+No small network can learn every painter's strokes in minutes. This hands them to the decoder, and to prints.
 """
 
 from dataclasses import dataclass
@@ -98,14 +98,18 @@ def pieces_of(painting: View) -> list[Pieces]:
     return [Pieces(painting, reduction) for reduction in REDUCTIONS]
 
 
-def arranged(content: View, levels: list[Pieces], seed: int) -> Collage:
-    """`content` should already have the painting's colours. Each piece depends only on what is near it."""
+def arranged(content: View, levels: list[Pieces], seed: int, freedom: float = 1) -> Collage:
+    """`content` should already have the painting's colours. Each piece depends only on what is near it.
+
+    Less `freedom` keeps closer to the content, which suits one that has strokes already.
+    """
     (coarse, fine), wraps = levels, content.wraps
     small, large = (resized(content.pixels, _in_cells(size_of(content.pixels), n)) for n in REDUCTIONS)
     noise = np.random.default_rng(seed).standard_normal((*small.shape[:2], 1), np.float32)
-    rough = coarse.like(small + NOISE * coarse.contrast * blurred(noise, 1, wraps), wraps)
+    rough = coarse.like(small + freedom * NOISE * coarse.contrast * blurred(noise, 1, wraps), wraps)
     return fine.like(
-        large + FOLLOW * (rough.pixels(fine.pixels, size_of(large)) - blurred(large, 1, wraps)), wraps
+        large + freedom * FOLLOW * (rough.pixels(fine.pixels, size_of(large)) - blurred(large, 1, wraps)),
+        wraps,
     )
 
 

@@ -4,28 +4,17 @@ import numpy as np
 from scipy.linalg import eigh
 
 from parade.ink.geometry import Array
-from parade.models.style.goal import Goal, Judge, Layers, towards
+from parade.models.style.goal import Goal, Judge, towards
 from parade.models.style.view import Blend, View
 from parade.models.vgg import STYLE_LAYERS
 
 CONTENT_LAYER = "relu4_2"
-SHALLOW = STYLE_LAYERS[:3]
 
 
 def goal(judge: Judge, content: View, so_far: View, styles: Blend, strength: float) -> Goal:
     own = judge.measure(content, features=[CONTENT_LAYER], grams=STYLE_LAYERS)
     grams = towards(own["grams"], judge.blended(styles, "grams", STYLE_LAYERS), strength)
     return Goal(own["features"], 0.1, grams=grams)
-
-
-def detail_goal(judge: Judge, window: View, whole: Layers, wanted: Layers) -> Goal:
-    """For one window of an enlarged picture, whose Gram matrices are `whole` and should be `wanted`.
-
-    Each window makes the same linear change to its own, so that a calm sky stays calmer than a field.
-    """
-    own = judge.measure(window, features=SHALLOW[-1:], grams=SHALLOW)
-    changes = {name: transport(whole[name][0], wanted[name][0], floor=0.2) for name in SHALLOW}
-    return Goal(own["features"], 0.1, grams={k: t @ own["grams"][k] @ t.T for k, t in changes.items()})
 
 
 def transport(source: Array, target: Array, floor: float = 0.01) -> Array:
