@@ -36,7 +36,7 @@ class StyleSettings(NetworkSettings):
     size: int | None = None
     """The result's longer side. By default the content's, or `USUAL_SIZE` if that is less."""
     paint_size: int = USUAL_SIZE
-    """The side of the largest square that is worked on whole. A larger result gains its detail in windows."""
+    """The side of the largest square that is worked on whole. A larger result is enlarged from that."""
     dpi: float = 150
     strength: float = 1.0
     """From 0, the content as it is, to 1, the style in full."""

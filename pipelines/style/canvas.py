@@ -58,8 +58,9 @@ class Canvas:
 
 
 def sized(size: Size, area: float) -> Size:
-    """The same shape with that area."""
-    width, height = (max(2, round(side * (area / (size[0] * size[1])) ** 0.5)) for side in size)
+    """The same shape with that area, but for a sliver's, since OpenCV samples no side of 32,767 px."""
+    scale = (area / (size[0] * size[1])) ** 0.5
+    width, height = (min(max(2, round(side * scale)), 32_000) for side in size)
     return width, height
 
 

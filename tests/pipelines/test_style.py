@@ -127,6 +127,13 @@ def test_a_decoders_print_is_its_small_picture_enlarged_and_a_tile_joins(narrow,
     assert np.abs(large(tile).astype(int) - whole).max() <= 1
 
 
+@pytest.mark.parametrize("size", [(1, 1), (40_000, 2)])
+def test_a_decoder_takes_the_colour_of_a_painting_of_any_shape(narrow, size):
+    quick = replace(narrow, decoder=str(KEPT / "decoder-1.npz"), size=300)
+    result = Stylist(np.full((*size[::-1], 3), (20, 160, 40), np.uint8), settings=quick)(PHOTO)
+    assert gap(result.mean((0, 1)), np.array([20, 160, 40])) < 10
+
+
 def test_what_is_still_in_an_animation_stays_still_and_a_cut_starts_anew(files, narrow, tmp_path):
     quick, first = replace(narrow, decoder=str(KEPT / "decoder-1.npz")), resized(data.chelsea(), (240, 64))
     second, cut = first.copy(), first // 3

@@ -1,5 +1,6 @@
-"""The loops. Arrays are contiguous float32, and features (batch, height, width, channels) in whole lanes.
+"""Convolutions and Gram matrices, and their gradients, on one matrix product.
 
+Arrays are contiguous float32, and features (batch, height, width, channels) in whole lanes.
 Each kernel does the items from `first` to `last`, so that threads can share a job.
 """
 
@@ -223,57 +224,6 @@ def to_colours(
                     to = ((i * out.shape[1] + line) * (width + 2) + column + t) * 3
                     for k in range(9):
                         flat[np.uintp(to + k)] += spreads[np.uintp(TAPS * t + 9 * i + k)]
-
-
-@kernel
-def pool(x: Array, is_max: bool, out: Array, first: int, last: int) -> None:
-    """2x2, for rows of `out`."""
-    (_, height, width, count), pitch = out.shape, x.shape[2] * x.shape[3]
-    for line in range(first, last):
-        top = (line // height * x.shape[1] + line % height * 2) * pitch
-        for column in range(width):
-            for c in range(0, count, LANES):
-                at = top + 2 * column * count + c
-                p, q, r, s = (
-                    load(x, at),
-                    load(x, at + count),
-                    load(x, at + pitch),
-                    load(x, at + pitch + count),
-                )
-                if is_max:
-                    p, r = if_above(q, p, q, p), if_above(s, r, s, r)
-                store(
-                    out,
-                    (line * width + column) * count + c,
-                    if_above(r, p, r, p) if is_max else (p + q + r + s) * 0.25,
-                )
-
-
-@kernel
-def unpool(slope: Array, x: Array, is_max: bool, out: Array, first: int, last: int) -> None:
-    """The way back, for rows of `slope`. Of equal maxima, the first takes it all."""
-    (_, height, width, count), pitch = slope.shape, x.shape[2] * x.shape[3]
-    for line in range(first, last):
-        top = (line // height * x.shape[1] + line % height * 2) * pitch
-        for column in range(width):
-            for c in range(0, count, LANES):
-                at, g = top + 2 * column * count + c, load(slope, (line * width + column) * count + c)
-                if is_max:
-                    p, q, r, s = (
-                        load(x, at),
-                        load(x, at + count),
-                        load(x, at + pitch),
-                        load(x, at + pitch + count),
-                    )
-                    lower = if_above(if_above(s, r, s, r), if_above(q, p, q, p), g, 0)
-                    q, s = if_above(q, p, g - lower, 0), if_above(s, r, lower, 0)
-                    p, r = g - lower - q, lower - s
-                else:
-                    p = q = r = s = g * 0.25
-                store(out, at, p)
-                store(out, at + count, q)
-                store(out, at + pitch, r)
-                store(out, at + pitch + count, s)
 
 
 @kernel

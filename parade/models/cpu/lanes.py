@@ -10,6 +10,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import unpack_tuple
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, overload, register_model
 
@@ -31,10 +32,7 @@ def _instruction(result: Any, emit: Callable[..., Any]) -> Any:
     """A function for kernels. `emit` gets its numbers as vectors, and an array and index as one pointer."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        given, values = (
-            zip(signature.args[0], (builder.extract_value(arguments[0], n) for n in range(9)), strict=False),
-            [],
-        )
+        given, values = zip(signature.args[0], unpack_tuple(builder, arguments[0]), strict=True), []
         for kind, value in given:
             if isinstance(kind, types.Array):
                 data = context.make_array(kind)(context, builder, value).data

@@ -16,6 +16,7 @@ from parade.ink.geometry import Array
 from parade.models.backend import Tensor, keras, on_host
 from parade.models.cpu import kernels
 from parade.models.cpu.lanes import LANES
+from parade.models.cpu.pooling import pool, unpool
 
 ops = keras.ops
 
@@ -50,13 +51,13 @@ class CpuLayers:
         shape, is_max = (batch, height // 2, width // 2, count), pooling == "max"
 
         def forward(x: Array) -> Array:
-            self._share(kernels.pool, prod(shape[:2]), x, is_max, out := self._empty(*shape))
+            self._share(pool, prod(shape[:2]), x, is_max, out := self._empty(*shape))
             return out
 
         def backward(slope: Array, x: Array) -> Array:
             out = self._empty(*x.shape)
             out[:, 2 * shape[1] :] = out[:, :, 2 * shape[2] :] = 0
-            self._share(kernels.unpool, prod(shape[:2]), slope, x, is_max, out)
+            self._share(unpool, prod(shape[:2]), slope, x, is_max, out)
             return out
 
         return _differentiable(forward, backward, shape, x)

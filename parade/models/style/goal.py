@@ -19,6 +19,7 @@ ops = keras.ops
 Layers = dict[str, Array]
 
 FIRMER = 5
+"""How many times its usual weight the content gains at the start of a gentle descent."""
 
 
 def moments(features: Tensor, weights: Tensor) -> Tensor:
@@ -72,7 +73,7 @@ class Judge:
     def objective(self, view: View, goal: Goal, weights: Weights, gentle: float = 0) -> Objective:
         """From pixels to the total, content, style and total-variation losses, and the total's gradient.
 
-        With `gentle`, the content weighs `FIRMER` times more at first, which fades by e in so many calls.
+        With `gentle`, the content weighs more at first, and the excess falls to 1/e in so many calls.
         """
         targets = {"features": goal.features, "grams": goal.grams, "moments": goal.moments}
         fixed = keras.tree.map_structure(
