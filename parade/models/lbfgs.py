@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from parade.ink.compiled import kernel
 from parade.ink.geometry import Array
 
 Objective: TypeAlias = Callable[[Array], tuple[Sequence[float], Array]]
@@ -54,12 +55,20 @@ def _newton(gradient: Array, pairs: Pairs, first_step: float, guess: Map, boldne
     step, shares = gradient.copy(), []
     for move, change, product in reversed(pairs):
         shares.append(_dot(move, step) / product)
-        step -= shares[-1] * change
+        _add(step, -shares[-1], change)
     _, change, product = pairs[-1]
-    step = guess(step) * (boldness * product / _dot(change, guess(change)))
+    step = np.multiply(guess(step), boldness * product / _dot(change, guess(change)), order="C")
     for (move, change, product), share in zip(pairs, reversed(shares), strict=True):
-        step += (share - _dot(change, step) / product) * move
+        _add(step, share - _dot(change, step) / product, move)
     return step
+
+
+@kernel
+def _add(total: Array, factor: float, values: Array) -> None:
+    """In one pass, where NumPy takes two. `total` is contiguous."""
+    into, flat = total.reshape(-1), values.ravel()
+    for n in range(len(into)):
+        into[n] += into.dtype.type(factor) * flat[n]
 
 
 def _dot(a: Array, b: Array) -> float:

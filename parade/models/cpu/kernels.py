@@ -10,7 +10,7 @@ import numpy as np
 
 from parade.ink.compiled import kernel
 from parade.ink.geometry import Array
-from parade.models.cpu.lanes import LANES, if_above, load, spread, store
+from parade.models.cpu.lanes import LANES, if_above, load, prefetch, spread, store
 
 TRACE = 2.0**-30
 """ReLU leaves this share of a negative input: too little to count, but the way back can read it."""
@@ -47,6 +47,7 @@ def _multiply(
     s0 = s1 = s2 = s3 = s4 = s5 = spread(0)
     for k in range(count):
         row, i = load(b, bt + k * step), at + k * along
+        prefetch(b, bt + (k + 48) * step)
         s0 = s0 + row * a[np.uintp(i)]
         s1 = s1 + row * a[np.uintp(i + down)]
         s2 = s2 + row * a[np.uintp(i + 2 * down)]
@@ -103,6 +104,12 @@ def _openness(y: Any, steepness: Any) -> Any:
 
 
 @kernel
+def _fetch(x: Array, at: int, step: int, count: int) -> None:
+    for n in range(count):
+        prefetch(x, at + n * step)
+
+
+@kernel
 def _corner(tile: int, height: int, width: int) -> tuple[int, int, int]:
     """Its picture, row and column."""
     down, across = -(-height // 4), -(-width // 4)
@@ -151,6 +158,15 @@ def winograd(
         for c in range(0, outputs, LANES):
             for entry in range(36):
                 for t in range(0, count, ROWS):
+                    # Meanwhile, a column of these tiles' results and of the next block's input is fetched.
+                    if entry < 4 * ROWS:
+                        picture, top, left = _corner(start + t, height, width)
+                        here = (picture * height + top) * width + left + entry
+                        _fetch(out, here * outputs + c, width * outputs, 4)
+                        if c < inputs:
+                            ahead = (here + 4 * block + 1 - width) * inputs + c
+                            _fetch(x, ahead, width * inputs, 6)
+                            _fetch(y, ahead, width * inputs, 0 if is_forward else 6)
                     _multiply(
                         tiles,
                         entry * plane + t * inputs,

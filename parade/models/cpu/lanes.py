@@ -61,6 +61,18 @@ if_above = _instruction(
 """`if_above(a, b, yes, no)`: in each lane, `yes` if `a > b`, else `no`."""
 
 
+def _prefetch(builder: Any, place: Any) -> None:
+    byte, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [byte, number, number, number])
+    ask, start = builder.module.declare_intrinsic("llvm.prefetch", [byte], kind), builder.bitcast(place, byte)
+    for line in range(0, 4 * LANES, 64):
+        builder.call(ask, [builder.gep(start, [number(line)]), number(0), number(2), number(1)])
+
+
+prefetch = _instruction(types.void, _prefetch)
+"""`prefetch(array, index)`: start fetching what `load` would. Any index is safe."""
+
+
 def _arithmetic(operation: Callable[..., Any], name: str) -> None:
     apply = _instruction(_LANES, lambda builder, a, b: getattr(builder, name)(a, b, flags=["contract"]))
     overload(operation)(lambda a, b: (lambda a, b: apply(a, b)) if _LANES in (a, b) else None)
