@@ -64,9 +64,12 @@ def drawing():
 
 
 def test_on_real_weights_the_loss_falls_and_a_picture_swapped_with_itself_stays():
-    real = Stylist(STRIPES, settings=StyleSettings(effort=0.2))
+    real = Stylist(STRIPES, settings=StyleSettings(effort=0.35))
     losses = [state.losses for state in real.painter.states(Canvas.of(PHOTO), real.styles)]
     assert losses[-1][0] < 0.7 * losses[0][0]
+    # The content's weight fades, which alone would lower the total.
+    first, last = (np.dot((0.1, 1, 0.3), parts[1:]) for parts in (losses[0], losses[-1]))
+    assert last < 0.7 * first
     assert losses[-1][2] < 0.7 * losses[0][2]
     real.painter.settings = StyleSettings(method="swap", effort=0.2)
     *_, last = real.painter.states(Canvas.of(PHOTO), [(Canvas.of(PHOTO), 1)])
