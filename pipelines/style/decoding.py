@@ -47,12 +47,14 @@ class Decoding:
             sharp.append((layout, sharpest(style, palette.canvas, content.area / small.area).rgb, share))
         colours = colour_change(small, styles, 1)
         base = as_pixels(cv2.transform(small.rgb, colours))
-        inputs = decoder.inputs_of(view_of(small), base, laid(cuttings, small.size))
+        pieces = laid(cuttings, small.size)
+        inputs = decoder.inputs_of(view_of(small), base, pieces)
         maps, picture = self._network.maps(inputs, mixed(moments)), content.rgb.copy()
         for rows, done in strips(content.size):
             offset, shares = (_enlarged(each, small.size, content.size, rows) for each in maps)
             own, base = as_pixels(picture[rows]), as_pixels(cv2.transform(picture[rows], colours))
-            painted = decoder.composed(offset, shares, base, laid(sharp, content.size, rows))
+            strip = pieces[rows] if small.size == content.size else laid(sharp, content.size, rows)
+            painted = decoder.composed(offset, shares, base, strip)
             picture[rows] = as_levels(own + settings.strength * (painted - own))
             yield picture, done
 

@@ -65,17 +65,14 @@ def grey(canvas: Canvas, like: Canvas | None = None) -> Canvas:
 
 def finished(styled: Picture, content: Canvas, picture: Picture, settings: StyleSettings) -> Picture:
     """The result. `picture` is the content as it was read; all three are of one size."""
-    margin = content.wraps * round(2 * LINE * max(content.size) + 8)
-    styled, rgb = (np.pad(p, [(margin,) * 2] * 2 + [(0, 0)], "wrap") for p in (styled, content.rgb))
+    styled, rgb = _wrapped(styled, content), _wrapped(content.rgb, content)
     if settings.keep_colours:
         styled = with_colours(styled, rgb)
     if settings.preset == "cartoon":
         styled = cartoon(rgb, styled, settings.colours, settings.seed)
     if settings.keep_lines:
         styled = with_lines(styled, rgb, round(LINE * max(content.size)))
-    styled = np.ascontiguousarray(
-        styled[margin : margin + content.size[1], margin : margin + content.size[0]]
-    )
+    styled = _unwrapped(styled, content)
     if channels(picture) == 4:
         return np.dstack([styled, picture[..., 3]])
     return over(content.rgb, styled, content.mask)
@@ -95,14 +92,22 @@ def with_lines(styled: Picture, content: Picture, widest: int) -> Picture:
 
 def without_lines(content: Canvas) -> Canvas:
     """Lines that will be inked again are painted out, or they would use up all the style's contrast."""
-    widest = round(LINE * max(content.size))
-    pad = content.wraps * (2 * widest + 8)
-    rgb = np.pad(content.rgb, [(pad, pad), (pad, pad), (0, 0)], "wrap")
-    cover = cv2.dilate(cv2.add(*[_lines(rgb, widest)[1]] * 2), None)
-    bare = over(rgb, _closed(rgb, widest), cover)
-    return content.showing(
-        np.ascontiguousarray(bare[pad : pad + content.size[1], pad : pad + content.size[0]])
-    )
+    widest, rgb = round(LINE * max(content.size)), _wrapped(content.rgb, content)
+    cover = _lines(rgb, widest)[1]
+    bare = over(rgb, _closed(rgb, widest), cv2.dilate(cv2.add(cover, cover), None))
+    return content.showing(_unwrapped(bare, content))
+
+
+def _wrapped(picture: Picture, content: Canvas) -> Picture:
+    """With enough of a tile's far sides around it that lines are found across its seams."""
+    margin = content.wraps * round(2 * LINE * max(content.size) + 8)
+    return np.pad(picture, [(margin, margin), (margin, margin), (0, 0)], "wrap")
+
+
+def _unwrapped(picture: Picture, content: Canvas) -> Picture:
+    width, height = content.size
+    margin = (len(picture) - height) // 2
+    return np.ascontiguousarray(picture[margin : margin + height, margin : margin + width])
 
 
 def _lines(content: Picture, widest: int) -> tuple[Picture, Picture]:

@@ -100,12 +100,12 @@ class CpuLayers:
         return lambda x: run(x, x, fixed, True), lambda slope, y, steepness: run(slope, y, steepness, False)
 
     def _of_colours(self, kernel: Array, bias: Array) -> tuple[Step, Step]:
-        there = _aligned(kernel)
+        there, fixed = _aligned(kernel), _frozen(bias)
         back = _aligned(np.pad(kernel.reshape(27, -1).T, [(0, 0), (0, kernels.TAPS - 27)]))
 
         def forward(x: Array) -> Array:
             padded, out = np.pad(x, [(0, 0), (1, 1), (1, 1), (0, 0)]), self._empty(*x.shape[:3], len(bias))
-            self._share(kernels.from_colours, prod(x.shape[:2]), padded, there, _frozen(bias), out)
+            self._share(kernels.from_colours, prod(x.shape[:2]), padded, there, fixed, out)
             return out
 
         def backward(slope: Array, y: Array, steepness: Array) -> Array:

@@ -14,8 +14,8 @@ from parade.models.backend import Tensor, assign, compiled, keras, value_and_gra
 from parade.models.style.adain import adain
 from parade.models.style.collage import blurred
 from parade.models.style.goal import Layers, moments, overflow
-from parade.models.style.view import View
-from parade.models.vgg import STYLE_LAYERS, VGG, Features, gram, relative_error, stride, style_loss
+from parade.models.style.view import View, weights_at
+from parade.models.vgg import STYLE_LAYERS, VGG, Features, gram, relative_error, style_loss
 
 ops = keras.ops
 
@@ -122,8 +122,7 @@ class Decoder:
     def _decoded(self, parameters: Layers, inputs: Layers, wanted: Layers) -> tuple[Tensor, ...]:
         features = self._vgg(inputs["content"], LAYERS)
         for name, found in features.items():
-            mask = ops.average_pool(inputs["mask"], stride(name), stride(name))
-            features[name] = adain(found, moments(found, mask / (ops.mean(mask) + 1e-12)), wanted[name])
+            features[name] = adain(found, moments(found, weights_at(inputs["mask"], name)), wanted[name])
         return *decoded(parameters, features, inputs), features[LAYERS[1]]
 
     def _losses(self, parameters: Layers, inputs: Layers, wanted: Layers) -> list[Tensor]:

@@ -49,5 +49,10 @@ def framed(pixels: Tensor, framing: Framing) -> Tensor:
 
 def seen(vgg: VGG, pixels: Tensor, framing: Framing, layers: Sequence[str]) -> tuple[Features, Features]:
     """Each layer's features, and the weight of each of its positions, whose mean is 1."""
-    masks = {name: ops.average_pool(framing["mask"], stride(name), stride(name)) for name in layers}
-    return vgg(framed(pixels, framing), layers), {k: m / (ops.mean(m) + 1e-12) for k, m in masks.items()}
+    return vgg(framed(pixels, framing), layers), {name: weights_at(framing["mask"], name) for name in layers}
+
+
+def weights_at(mask: Tensor, layer: str) -> Tensor:
+    """A mask of pixels as weights for a layer's positions."""
+    pooled = ops.average_pool(mask, stride(layer), stride(layer))
+    return pooled / (ops.mean(pooled) + 1e-12)
